@@ -1,0 +1,1 @@
+"""One file a library, all behind `tokenizer_lib.tokenizer.Tokenizer`."""
