@@ -1,0 +1,1 @@
+"""Measurements across tokenizers, rows and languages."""
