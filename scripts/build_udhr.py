@@ -33,7 +33,7 @@ def read_translation(html: str) -> dict[str, Any]:
     """The articles' paragraphs. Many translations lack the preamble, so all go without it."""
     root = ElementTree.fromstring(html[html.index("<html") :])
     articles = [
-        "\n".join(filter(None, ("".join(p.itertext()).strip() for p in article.iter("p"))))
+        "\n".join(filter(None, map(paragraph, article.iter("p"))))
         for article in root.iter("article")
     ]
     articles = [unicodedata.normalize("NFC", article) for article in articles]
@@ -45,6 +45,11 @@ def read_translation(html: str) -> dict[str, Any]:
         "direction": root.get("dir"),
         "articles": articles,
     }
+
+
+def paragraph(element: ElementTree.Element) -> str:
+    """As a browser shows it: some files wrap and indent their paragraphs."""
+    return regex.sub(r"[ \t\r\n]+", " ", "".join(element.itertext())).strip()
 
 
 def main_script(text: str) -> str:

@@ -21,7 +21,7 @@ class Translation:
     """The package's own, such as `eng` and `cmn_hans`."""
     name: str
     tag: str
-    """BCP 47, such as `en` and `zh-Hans`."""
+    """BCP 47, such as `en` and `pt-BR`."""
     script: str
     direction: str
     articles: tuple[str, ...]
