@@ -3,13 +3,13 @@
 import csv
 import io
 import json
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import compress, islice
+from itertools import compress, groupby, islice, takewhile
 from pathlib import PurePath
-from typing import Any
+from typing import Any, TextIO
 
 from tokenizer_lib.errors import InputError, reported_as
 from tokenizer_lib.limits import MAX_UPLOAD_BYTES, check_limit
@@ -22,6 +22,7 @@ MAX_COLUMNS = 2_000
 
 _SEPARATORS = "\t,;|"
 _SAMPLE_ROWS = 200
+_MOST_TITLES = 6
 
 csv.field_size_limit(MAX_UPLOAD_BYTES)
 
@@ -44,10 +45,11 @@ class Table:
         return max(self.columns, key=lambda name: sum(map(len, self.columns[name][:1000])))
 
 
-def read_table(data: bytes, name: str, *, header: bool = True) -> Table:
+def read_table(data: bytes, name: str, *, header: bool = True, tabs_in_text: bool = False) -> Table:
     """Read a file by the ending of its name. Any other text is one column, `text`, a row a line.
 
     Without `header`, a CSV's first row is data and its columns are `column 1`, `column 2`, …
+    With `tabs_in_text`, a text file that holds tabs is read as TSV.
     """
     check_limit(len(data), MAX_UPLOAD_BYTES, name, "bytes")
     suffix = PurePath(name).suffix.lower()
@@ -57,10 +59,13 @@ def read_table(data: bytes, name: str, *, header: bool = True) -> Table:
         columns, note = _read_parquet(data, name), "Parquet"
     else:
         text, note = decode_text(data, name)
-        lines = io.StringIO(text, newline=None)
+        if tabs_in_text and suffix == ".txt" and "\t" in text:
+            suffix = ".tsv"
+        # StringIO would hold four bytes a character.
+        lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8")
         del text
         if suffix in (".csv", ".tsv"):
-            columns, layout = _read_separated(lines, name, header)
+            columns, layout = _read_separated(lines, name, suffix == ".tsv", header)
             note = f"{note}, {layout}"
         elif suffix in (".jsonl", ".ndjson"):
             columns = _read_json_lines(lines, name)
@@ -84,17 +89,16 @@ def _width(row: list[str]) -> int:
 
 
 def _read_separated(
-    lines: io.StringIO, name: str, header: bool
+    lines: TextIO, name: str, is_tsv: bool, header: bool
 ) -> tuple[dict[str, list[str]], str]:
-    separator, quoting, titles = _layout(lines, name, header)
-    lines.seek(0)
-    reader = csv.reader(lines, delimiter=separator, quoting=quoting, strict=True)  # type: ignore[arg-type]
+    separator, quoting, titles = _layout(lines, is_tsv, header)
+    reader = _reader(lines, separator, quoting)
     columns: list[list[str]] = []
     names: list[str] = []
     try:
         rows = islice(filter(_has_text, reader), titles, None)
         if header:
-            names = [cell.strip() for cell in next(rows, [])]
+            names = next(rows, [])
             columns = [[] for _ in names]
         for row in rows:
             columns = columns or [[] for _ in row]
@@ -112,7 +116,9 @@ def _read_separated(
             f"{name} has a quote that is not closed, or not doubled within a cell, at or before "
             f"line {reader.line_num:,}. Mend it, or save the file again as CSV."
         ) from error
-    names = names or [""] * len(columns)
+    if all(each.startswith(" ") for each in names[1:]) and header:
+        columns[1:] = [[cell.removeprefix(" ") for cell in column] for column in columns[1:]]
+    names = [each.strip() for each in names] or [""] * len(columns)
     kept = [(n, column) for n, column in zip(names, columns, strict=True) if n or _has_text(column)]
     layout = f"separated by {separator!r}" if len(kept) > 1 else "one column"
     if titles:
@@ -120,49 +126,66 @@ def _read_separated(
     return dict(zip(_unique([n for n, _ in kept]), (c for _, c in kept), strict=True)), layout
 
 
-def _layout(lines: io.StringIO, name: str, header: bool) -> tuple[str, int, int]:
+def _layout(lines: TextIO, is_tsv: bool, header: bool) -> tuple[str, int, int]:
     """The separator and quoting that give the most even rows, and how many title rows lead.
 
     `csv.Sniffer` goes by character counts, which the commas in prose mislead.
     """
-    is_tsv = name.lower().endswith(".tsv")
-    plain = ("\t" if is_tsv else ",", csv.QUOTE_MINIMAL)
     # Programs write TSV with no quoting, so that a cell may start with a quote.
-    options = [plain, *((each, csv.QUOTE_MINIMAL) for each in _SEPARATORS), ("\t", csv.QUOTE_NONE)]
-    best_score, best = 0.0, (*plain, 0)
-    for separator, quoting in options:
-        lines.seek(0)
-        reader = csv.reader(lines, delimiter=separator, quoting=quoting, strict=True)  # type: ignore[arg-type]
+    quoting = csv.QUOTE_NONE if is_tsv and not _is_quoted(lines) else csv.QUOTE_MINIMAL
+    usual = "\t" if is_tsv else ","
+    best_score, best = -1.0, (usual, quoting, 0)
+    for separator in dict.fromkeys(usual + _SEPARATORS):
         try:
-            sample = list(islice(filter(_has_text, reader), _SAMPLE_ROWS))
-            if is_tsv and quoting == csv.QUOTE_MINIMAL:
-                all(True for _ in reader)
+            sample = list(islice(_reader(lines, separator, quoting), _SAMPLE_ROWS))
         except csv.Error:
-            if is_tsv and best == (separator, quoting, 0):
-                best = (separator, csv.QUOTE_NONE, 0)
             continue
         titles = _title_rows(sample) if header else 0
-        body = sample[titles:]
-        if not body or len(body[0]) < 2:
+        body = list(filter(_has_text, sample))[titles:]
+        if not body:
             continue
-        score = sum(len(row) == len(body[0]) for row in body) / len(body)
-        # A title is less likely than a header, and prose has a space after its commas.
-        score -= 0.05 * bool(titles) + 0.3 * any(cell.startswith(" ") for cell in body[0][1:])
-        is_prose = titles and separator in ",;" and any(c.startswith(" ") for c in body[0][1:])
-        if score > best_score and not is_prose:
+        even = sum(len(row) == len(body[0]) for row in body) / len(body)
+        # Prose has a space after its commas, and a header has none.
+        is_prose = separator != "\t" and any(cell.startswith(" ") for cell in body[0][1:])
+        if len(body[0]) == 1:
+            score = 0.01 * even
+        else:
+            score = 0 if is_prose and titles else even - 0.05 * bool(titles) - 0.3 * is_prose
+        if score > best_score:
             best_score, best = score, (separator, quoting, titles)
     return best
 
 
+def _reader(lines: TextIO, separator: str, quoting: Any) -> Any:
+    lines.seek(0)
+    return csv.reader(lines, delimiter=separator, quoting=quoting, strict=True)
+
+
+def _is_quoted(lines: TextIO) -> bool:
+    try:
+        deque(_reader(lines, "\t", csv.QUOTE_MINIMAL), maxlen=0)
+    except csv.Error:
+        return False
+    return True
+
+
 def _title_rows(sample: list[list[str]]) -> int:
-    """Leading rows with one filled cell, above a table whose rows have more."""
-    filled = [sum(bool(cell.strip()) for cell in row) for row in sample]
-    titles = next((index for index, count in enumerate(filled) if count > 1), 0)
-    body = sample[titles:]
+    """Leading rows with one filled cell: above wider rows, or set off by an empty row."""
+    rows = list(filter(_has_text, sample))
+    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    titles = next((index for index, count in enumerate(filled) if count > 1), None)
+    if titles is None:
+        blocks = [len(list(block)) for has_text, block in groupby(sample, _has_text) if has_text]
+        # An empty row may as well lie among the data, so the header must read as one word.
+        if len(blocks) == 2 and blocks[0] < min(_MOST_TITLES, blocks[1]) and " " in rows[0][0]:
+            is_header = " " not in rows[blocks[0]][0].strip()
+            return blocks[0] if is_header else 0
+        return len(list(takewhile(lambda row: row[0].startswith(("sep=", "# ")), rows)))
+    body = rows[titles:]
     is_table = len(body) > 1 and sum(len(row) == len(body[0]) for row in body) > 0.8 * len(body)
     # pandas writes a lone column as `,text`: a header, though one cell is filled.
-    is_indexed = titles == 1 and len(sample[0]) == 2 and not sample[0][0]
-    return titles if titles <= 10 and is_table and not is_indexed else 0
+    is_indexed = titles == 1 and len(rows[0]) == 2 and not rows[0][0]
+    return titles if titles <= _MOST_TITLES and is_table and not is_indexed else 0
 
 
 def _unique(names: list[str]) -> list[str]:
@@ -182,7 +205,7 @@ def _check_size(rows: int, columns: int, name: str) -> None:
     check_limit(rows * columns, MAX_CELLS, f"{name} is too large: its first part", "cells")
 
 
-def _read_json_lines(lines: io.StringIO, name: str) -> dict[str, list[str]]:
+def _read_json_lines(lines: TextIO, name: str) -> dict[str, list[str]]:
     # Numbers keep their spelling: 1.10 is not 1.1.
     parse = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str).decode
     columns: dict[str, list[str]] = {}

@@ -1,0 +1,65 @@
+""" "Which fits my text?": an order drawn from the measures, with a reason for each place."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from tokenizer_lib.analysis.measures import Measures
+
+GOALS: dict[str, Callable[[Measures], tuple[float, ...]]] = {
+    "Short sequences": lambda m: (m.tokens, m.restores != "yes", _vocabulary(m)),
+    "Exact text back": lambda m: (m.restores != "yes", m.tokens, _vocabulary(m)),
+    "Small vocabulary": lambda m: (_vocabulary(m), m.tokens),
+    "Speed": lambda m: (-(m.bytes_a_second or 0), m.tokens),
+}
+
+
+@dataclass(frozen=True)
+class Place:
+    name: str
+    rank: int | None
+    """None where the count is no fair measure."""
+    reason: str
+
+
+def rank_tokenizers(measures: Mapping[str, Measures], goal: str) -> list[Place]:
+    """Best first. Those with no vocabulary cannot feed a model, so they follow those that can."""
+    fair = {name: each for name, each in measures.items() if not each.caveat}
+    order = sorted(fair, key=lambda n: (not fair[n].tokenizer.has_ids, *GOALS[goal](fair[n])))
+    fewest = min((each.tokens for each in fair.values() if each.tokenizer.has_ids), default=0)
+    return [
+        *(Place(name, at, _reason(fair[name], fewest, goal)) for at, name in enumerate(order, 1)),
+        *(Place(name, None, _objection(each)) for name, each in measures.items() if each.caveat),
+    ]
+
+
+def _vocabulary(measures: Measures) -> int:
+    return measures.tokenizer.card.vocabulary_size or 0
+
+
+def _reason(measures: Measures, fewest: int, goal: str) -> str:
+    length = f"{measures.tokens:,} tokens"
+    if goal == "Speed" and measures.bytes_a_second:
+        length = f"{measures.bytes_a_second / 1e6:,.1f} MB a second, {length}"
+    if not measures.tokenizer.has_ids:
+        return f"{length}, but no vocabulary: good for counting and search, not yet model input."
+    if measures.tokens == fewest:
+        length += ", the fewest that a model could take"
+    elif fewest:
+        length += f", {measures.tokens / fewest:.2f}× the fewest"
+    decoding = {
+        "yes": "restores the text exactly",
+        "no: spacing changes": "changes the spacing",
+        "no: case is lost": "loses the case",
+    }.get(measures.restores, "does not give the text back")
+    return f"{length}, from a vocabulary of {_vocabulary(measures):,}; decoding {decoding}."
+
+
+def _objection(measures: Measures) -> str:
+    if measures.loss.matters:
+        return (
+            f"Its {measures.tokens:,} tokens leave out {measures.loss.share:.0%} of the "
+            "characters, which became unknown or were dropped."
+        )
+    return (
+        f"It cannot find the words in this script, so its {measures.tokens:,} tokens are not words."
+    )
