@@ -111,6 +111,11 @@ class Encoding:
         # What a worker process was asked to encode must not be encoded again on return.
         return {**vars(self), "_locate": self.offset_array.copy, "spans": self.spans}
 
+    def _repr_html_(self) -> str:
+        from tokenizer_lib.drawing.pictures import notebook_html
+
+        return notebook_html(self)
+
     def __repr__(self) -> str:
         shown = [self.piece(index) for index in range(min(len(self), 12))]
         return f"<Encoding of {len(self):,} tokens: {shown}{' …' * (len(self) > 12)}>"

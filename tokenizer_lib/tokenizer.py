@@ -16,6 +16,7 @@ from tokenizer_lib.setups import Row
 
 if TYPE_CHECKING:
     from tokenizer_lib.batch import Batch
+    from tokenizer_lib.explain import Explanation
 
 Granularity = Literal["word", "subword", "character", "byte"]
 
@@ -113,6 +114,12 @@ class Tokenizer(ABC):
         from tokenizer_lib.batch import encode_batch
 
         return encode_batch(self, texts, pairs, options)
+
+    def explain(self, text: str) -> "Explanation":
+        """The recorded steps by which a text becomes its tokens."""
+        from tokenizer_lib.explain import explain
+
+        return explain(self, text)
 
     def decode(self, ids: Sequence[int], **options: Any) -> str:
         if not self.has_ids:

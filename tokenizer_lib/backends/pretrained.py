@@ -10,6 +10,7 @@ from typing import Any
 
 from tokenizer_lib import hub
 from tokenizer_lib.backends.huggingface import HuggingFaceTokenizer, Origin
+from tokenizer_lib.backends.strict_words import backend_class
 from tokenizer_lib.downloads import OnProgress
 from tokenizer_lib.errors import LoadError, PlaygroundError
 from tokenizer_lib.recipes import CONFIG_FILES, Files, Recipe
@@ -72,7 +73,7 @@ def open_pretrained(recipe: Recipe, on_progress: OnProgress | None) -> HuggingFa
     if pretrained.vocab_size <= len(pretrained.all_special_ids):
         raise _no_vocabulary(recipe)
     pretrained.add_tokens([transformers.AddedToken(**token) for token in recipe.add_tokens])
-    return HuggingFaceTokenizer(pretrained, Origin(contents, class_name, note))
+    return backend_class(pretrained)(pretrained, Origin(contents, class_name, note))
 
 
 def _standard_names(contents: Mapping[str, bytes]) -> Mapping[str, bytes]:

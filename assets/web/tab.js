@@ -1,0 +1,57 @@
+// Tells the server what this tab brings: a link, or its state from before a reload or a restart.
+
+import * as connection from "./connection.js";
+import { component } from "./dom.js";
+
+const STORE = "tokenizer-playground";
+const LINK = /^#s=(.+)$/;
+
+/** Streamlit drops the fragment when it first writes the address, so read it as it was opened. */
+const opened = performance.getEntriesByType("navigation")[0];
+let link = LINK.exec(location.hash || (opened?.type === "navigate" ? new URL(opened.name).hash : ""))?.[1];
+let kept = {};
+let greeted = "";
+
+try {
+  kept = JSON.parse(sessionStorage.getItem(STORE)) ?? {};
+  sessionStorage.removeItem(STORE);
+} catch {
+  // Storage is switched off, so a reload starts afresh.
+}
+
+const keep = () => ({ state: kept.state, text: connection.text ?? kept.text });
+
+addEventListener("pagehide", () => {
+  try {
+    sessionStorage.setItem(STORE, JSON.stringify(keep()));
+  } catch {
+    // The text is larger than the browser will keep.
+  }
+});
+
+function forgetLink() {
+  link = undefined;
+  if (location.hash) history.replaceState(history.state, "", location.pathname + location.search);
+}
+
+export default component(({ trigger }) => {
+  const openLink = () => {
+    if (!LINK.test(location.hash)) return;
+    trigger("arrive", { link: LINK.exec(location.hash)[1] });
+    forgetLink();
+  };
+  addEventListener("hashchange", openLink);
+  return {
+    update({ handle, revision, state }) {
+      if (state !== undefined) {
+        kept.state = state;
+        connection.attach(handle, revision);
+      } else if (greeted !== handle) {
+        greeted = handle;
+        trigger("arrive", { ...keep(), link });
+        forgetLink();
+      }
+    },
+    close: () => removeEventListener("hashchange", openLink),
+  };
+});

@@ -1,0 +1,145 @@
+// The text box. The browser keeps the caret, undo and input methods; we only forward changes.
+
+import * as connection from "./connection.js";
+import { component, formatCount, parts, setText } from "./dom.js";
+
+const PAUSE_MS = 600;
+const CHUNK = 4096;
+const LARGEST_FILE = 20_000_002;
+
+const MARKUP = `
+  <textarea data-part="box" data-testid="text-input" aria-label="Text to tokenize" dir="auto"
+    placeholder="Type or paste any text" spellcheck="false" autocomplete="off" autocapitalize="off"></textarea>
+  <div class="bar">
+    <div data-part="samples" class="samples" role="group" aria-label="Samples"><span>Try</span></div>
+    <span data-part="status" class="status" role="status"></span>
+    <button data-part="open" type="button">Open file</button>
+    <button data-part="clear" type="button">Clear</button>
+    <input data-part="file" type="file" aria-label="Open a text file" hidden>
+  </div>`;
+
+/** A text box holds every line end as LF. @param {string} text */
+const asShown = (text) => text.replace(/\r\n?/g, "\n");
+const isTrail = (text, at) => (text.charCodeAt(at) & 0xfc00) === 0xdc00;
+
+/** How many units two texts share at the start and at the end, never half a character. */
+function shared(old, now) {
+  const most = Math.min(old.length, now.length);
+  let front = 0;
+  while (front + CHUNK <= most && old.slice(front, front + CHUNK) === now.slice(front, front + CHUNK)) front += CHUNK;
+  while (front < most && old[front] === now[front]) front++;
+  if (front && (isTrail(old, front) || isTrail(now, front))) front--;
+  let back = 0;
+  const tail = (text) => text.slice(text.length - back - CHUNK, text.length - back);
+  while (back + CHUNK <= most - front && tail(old) === tail(now)) back += CHUNK;
+  while (back < most - front && old[old.length - back - 1] === now[now.length - back - 1]) back++;
+  if (back && isTrail(old, old.length - back)) back--;
+  return [front, back];
+}
+
+/** The place in the text of a place in the box: each CRLF before it adds one. */
+function inText(text, position) {
+  for (let at = text.indexOf("\r\n"); at >= 0 && at < position; at = text.indexOf("\r\n", at + 2)) position++;
+  return position;
+}
+
+export default component(({ root, trigger, data }) => {
+  root.className = "text-box";
+  root.innerHTML = MARKUP;
+  const { box, samples, status, open, clear, file } = parts(root);
+  let shown = "";
+  let pause;
+  let opening = "";
+
+  function adopt() {
+    box.readOnly = connection.text === null;
+    box.value = shown = asShown(connection.text ?? "");
+  }
+
+  function say(message, isError = false) {
+    setText(status, message);
+    status.classList.toggle("error", isError);
+  }
+
+  function change(start, end, inserted, caret) {
+    connection.edit(start, end, inserted, caret);
+    clearTimeout(pause);
+    pause = setTimeout(() => trigger("paused", Date.now()), PAUSE_MS);
+  }
+
+  /** Through the browser's own editing where that is quick, so that undo brings the old text back. */
+  function replaceAll(text) {
+    if (connection.text === null) return;
+    const old = shown;
+    shown = asShown(text);
+    if (old.length + text.length < 50_000) {
+      box.select();
+      box.focus();
+      document.execCommand(text ? "insertText" : "delete", false, shown);
+    }
+    if (box.value !== shown) box.value = shown;
+    box.setSelectionRange(0, 0);
+    box.scrollTop = 0;
+    say("");
+    change(0, connection.text.length, text, 0);
+  }
+
+  box.addEventListener("input", () => {
+    const [now, text] = [box.value, connection.text];
+    if (now === shown) return;
+    if (now.length > data.limit && connection.codePoints(now) > data.limit) return adopt(), refuse(now.length);
+    const [front, back] = shared(shown, now);
+    let inserted = now.slice(front, now.length - back);
+    // A file with CRLFs keeps them on its new lines too.
+    if ((front || back) && inserted.includes("\n") && text.includes("\r\n")) inserted = inserted.replaceAll("\n", "\r\n");
+    const [start, end] = [inText(text, front), inText(text, shown.length - back)];
+    shown = now;
+    say("");
+    // After a paste, show where it starts.
+    change(start, end, inserted, inserted.length > 200 ? start : start + inserted.length);
+  });
+
+  const refuse = (length) =>
+    say(`That makes ${formatCount(length)} characters; the limit is ${formatCount(data.limit)}.`, true);
+
+  // Laying out an oversized paste would take the browser many seconds, so it is refused first.
+  box.addEventListener("beforeinput", (event) => {
+    const staying = shown.length - (box.selectionEnd - box.selectionStart);
+    if (!event.data || staying + event.data.length <= data.limit) return;
+    const length = connection.codePoints(shown.slice(0, box.selectionStart) + event.data + shown.slice(box.selectionEnd));
+    if (length > data.limit) event.preventDefault(), refuse(length);
+  });
+
+  for (const [name, sample] of Object.entries(data.samples)) {
+    const button = samples.appendChild(document.createElement("button"));
+    button.textContent = name;
+    button.onclick = () => replaceAll(sample);
+  }
+  clear.onclick = () => replaceAll("");
+  open.onclick = () => file.click();
+  file.onchange = () => {
+    const [chosen] = file.files;
+    file.value = "";
+    if (!chosen) return;
+    if (chosen.size > LARGEST_FILE) return say(`${chosen.name} is over the limit of ${formatCount(data.limit)} characters.`, true);
+    const reader = new FileReader();
+    opening = chosen.name;
+    reader.onload = () => connection.request("text-box", { kind: "file", name: opening, data: reader.result.split(",")[1] ?? "" });
+    reader.readAsDataURL(chosen);
+  };
+
+  const stop = connection.listen("text-box", {
+    replaced: adopt,
+    status: (online) => say(online ? "" : "Reconnecting. Your text is kept.", !online),
+    reply({ error, content, encoding }) {
+      if (error) return say(error, true);
+      replaceAll(content);
+      say(`${opening}, read as ${encoding}`);
+    },
+  });
+  adopt();
+  return {
+    update: ({ rows }) => (box.rows = rows),
+    close: () => (clearTimeout(pause), stop()),
+  };
+});

@@ -1,0 +1,1 @@
+"""Tokens as HTML, for the pages, slides and notebooks alike."""

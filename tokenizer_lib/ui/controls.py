@@ -1,0 +1,117 @@
+"""Widgets bound to the visitor's state, so that links, reloads and lessons restore them.
+
+`key` is `page.name`. The value lives in `visitor.settings[key]`, or in `store[name]` where a
+store is given, and is absent while it equals the default. A stored value may come from a
+stranger's link, so one that the widget cannot show gives way to the default.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from tokenizer_lib.ui.visitor import current
+
+T = TypeVar("T")
+Store = dict[str, Any] | None
+
+
+def bound(
+    widget: Callable[..., Any],
+    label: str,
+    key: str,
+    default: Any,
+    is_valid: Callable[[Any], bool],
+    store: Store = None,
+    **options: Any,
+) -> Any:
+    values, name = (current().settings, key) if store is None else (store, key.rpartition(".")[2])
+    value = values.get(name, default)
+    value = value if is_valid(value) else default
+    # Writing an unchanged value would wipe what is being typed.
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+
+    def save() -> None:
+        values[name] = st.session_state[key]
+        if values[name] == default:
+            del values[name]
+
+    widget(label, key=key, on_change=save, **options)
+    return value
+
+
+def toggle(label: str, key: str, default: bool = False, **options: Any) -> bool:
+    return bool(bound(st.toggle, label, key, default, lambda v: isinstance(v, bool), **options))
+
+
+def select(
+    label: str, key: str, choices: Sequence[T], default: T | None = None, **options: Any
+) -> T:
+    return _one_of(st.selectbox, label, key, choices, default, **options)
+
+
+def segments(
+    label: str, key: str, choices: Sequence[T], default: T | None = None, **options: Any
+) -> T:
+    """Also the way to make tabs, since only the chosen one is then computed."""
+    return _one_of(st.segmented_control, label, key, choices, default, required=True, **options)
+
+
+def _one_of(
+    widget: Any, label: str, key: str, choices: Sequence[T], default: T | None, **rest: Any
+) -> T:
+    first = default if default in choices else choices[0]
+    chosen: T = bound(widget, label, key, first, choices.__contains__, options=choices, **rest)
+    return choices[choices.index(chosen)]
+
+
+def multiselect(
+    label: str, key: str, choices: Sequence[T], default: Sequence[T] = (), **options: Any
+) -> list[T]:
+    def is_valid(value: Any) -> bool:
+        return (
+            isinstance(value, list)
+            and len(value) <= (options.get("max_selections") or len(choices))
+            and all(each in choices and value.count(each) == 1 for each in value)
+        )
+
+    chosen = bound(st.multiselect, label, key, list(default), is_valid, options=choices, **options)
+    return list(chosen)
+
+
+def number(label: str, key: str, default: Any, least: float, most: float, **options: Any) -> Any:
+    """Whole numbers if `least` is one. A default of None makes a box that may be left empty."""
+    empty = {"value": None} if default is None else {}
+    return _ranged(st.number_input, label, key, default, least, most, **empty, **options)
+
+
+def slider(label: str, key: str, default: T, least: float, most: float, **options: Any) -> T:
+    value: T = _ranged(st.slider, label, key, default, least, most, **options)
+    return value
+
+
+def _ranged(
+    widget: Any, label: str, key: str, default: Any, least: float, most: float, **rest: Any
+) -> Any:
+    def is_valid(value: Any) -> bool:
+        return type(value) in (int, type(least)) and least <= value <= most
+
+    return bound(widget, label, key, default, is_valid, min_value=least, max_value=most, **rest)
+
+
+def text(label: str, key: str, default: str = "", *, lines: bool = False, **options: Any) -> str:
+    """One line, or with `lines` a text area. Either reports on Enter or on leaving it."""
+    widget = st.text_area if lines else st.text_input
+    return str(bound(widget, label, key, default, is_showable, **options))
+
+
+def is_showable(value: Any) -> bool:
+    """Streamlit cannot send a lone surrogate."""
+    return isinstance(value, str) and value.encode(errors="replace").decode() == value
+
+
+def tucked(key: str, **options: Any) -> DeltaGenerator:
+    """A container of controls that presenter mode hides until they are asked for."""
+    return st.container(key=f"tucked-{key}", **options)

@@ -1,0 +1,40 @@
+"""The pages, and moving between them."""
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from tokenizer_lib.paths import PAGES
+
+TITLES = {
+    "tokens": "Tokens",
+    "batch": "Batch",
+    "compare": "Compare",
+    "languages": "Languages",
+    "explain": "Explain",
+    "build": "Build",
+    "doctor": "Doctor",
+}
+HOME = "tokens"
+
+
+def pages() -> dict[str, StreamlitPage]:
+    return {
+        name: st.Page(PAGES / f"{name}.py", title=title, url_path=name, default=name == HOME)
+        for name, title in TITLES.items()
+        if (PAGES / f"{name}.py").exists()
+    }
+
+
+def name_of(page: StreamlitPage) -> str:
+    return page.url_path or HOME
+
+
+def go_to(name: str) -> None:
+    """Open a page on the next run. For callbacks; in a script, follow it with `st.rerun()`."""
+    st.session_state["requested-page"] = name
+
+
+def follow_request(page: StreamlitPage) -> None:
+    name = st.session_state.pop("requested-page", None)
+    if name and name != name_of(page):
+        st.switch_page(pages()[name])
