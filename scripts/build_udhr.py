@@ -26,6 +26,17 @@ ARTICLES = 30
 STUB_SHARE = 0.15
 
 PLACEHOLDER = regex.compile(r"^(&1|@|\W*missing\W*)$", regex.MULTILINE | regex.IGNORECASE)
+# The package tells variants apart in its names. On a chart, the usual one needs no label.
+PLAIN_NAMES = {
+    "arb": "Arabic",
+    "cmn_hans": "Chinese (Simplified)",
+    "cmn_hant": "Chinese (Traditional)",
+    "deu_1996": "German",
+    "ell_monotonic": "Greek",
+    "pes_1": "Persian (Farsi)",
+    "tha": "Thai (annotated)",
+    "tha2": "Thai",
+}
 MISREAD = regex.compile(r"[\x7f-\x9f\ufffd\p{Co}]")
 
 
@@ -37,9 +48,10 @@ def read_translation(html: str) -> dict[str, Any]:
         for article in root.iter("article")
     ]
     articles = [unicodedata.normalize("NFC", article) for article in articles]
+    code, title = root.attrib["data-code"], root.findtext("head/title", "")
     return {
-        "code": root.get("data-code"),
-        "name": root.findtext("head/title"),
+        "code": code,
+        "name": PLAIN_NAMES.get(code) or regex.sub(r"^\((.*)\)$", r"\1", title),
         "tag": root.get("lang"),
         "script": main_script("".join(articles)),
         "direction": root.get("dir"),

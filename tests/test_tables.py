@@ -100,6 +100,6 @@ def test_a_broken_file_names_its_cause(name, content, cause):
 
 
 def test_a_small_parquet_file_that_unpacks_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr("tokenizer_lib.tables.MAX_UNPACKED_BYTES", 100_000)
+    monkeypatch.setattr("tokenizer_lib.tables.MAX_UNPACKED_TABLE_BYTES", 100_000)
     with pytest.raises(LimitError, match="Unpacked"):
         read_table(pd.DataFrame({"text": ["a" * 1000] * 1000}).to_parquet(), "a.parquet")

@@ -12,13 +12,16 @@ from pathlib import PurePath
 from typing import Any, TextIO
 
 from tokenizer_lib.errors import InputError, reported_as
-from tokenizer_lib.limits import MAX_UPLOAD_BYTES, check_limit
+from tokenizer_lib.limits import (
+    MAX_TABLE_CELLS,
+    MAX_TABLE_COLUMNS,
+    MAX_UNPACKED_TABLE_BYTES,
+    MAX_UPLOAD_BYTES,
+    check_limit,
+)
 from tokenizer_lib.text_files import decode_text
 
 TABLE_TYPES = ("txt", "csv", "tsv", "jsonl", "ndjson", "parquet")
-MAX_UNPACKED_BYTES = 4 * MAX_UPLOAD_BYTES
-MAX_CELLS = 20_000_000
-MAX_COLUMNS = 2_000
 
 _SEPARATORS = "\t,;|"
 _SAMPLE_ROWS = 200
@@ -201,8 +204,8 @@ def _unique(names: list[str]) -> list[str]:
 
 
 def _check_size(rows: int, columns: int, name: str) -> None:
-    check_limit(columns, MAX_COLUMNS, name, "columns")
-    check_limit(rows * columns, MAX_CELLS, f"{name} is too large: its first part", "cells")
+    check_limit(columns, MAX_TABLE_COLUMNS, name, "columns")
+    check_limit(rows * columns, MAX_TABLE_CELLS, f"{name} is too large: its first part", "cells")
 
 
 def _read_json_lines(lines: TextIO, name: str) -> dict[str, list[str]]:
@@ -251,7 +254,9 @@ def _read_parquet(data: bytes, name: str) -> dict[str, list[str]]:
         _check_size(file.metadata.num_rows, file.metadata.num_columns, name)
         for batch in file.iter_batches(256):
             unpacked += batch.nbytes
-            check_limit(unpacked, MAX_UNPACKED_BYTES, f"Unpacked, the start of {name}", "bytes")
+            check_limit(
+                unpacked, MAX_UNPACKED_TABLE_BYTES, f"Unpacked, the start of {name}", "bytes"
+            )
             table = pa.Table.from_batches([batch]).flatten()
             for key, column in zip(_unique(table.column_names), table.columns, strict=True):
                 if not pa.types.is_nested(column.type):

@@ -1,9 +1,10 @@
 """The token premium: how many tokens a language needs for what the baseline says in one."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 from weakref import WeakKeyDictionary
 
 from tokenizer_lib.analysis.tally import Tally, overlapped, tally
@@ -13,6 +14,8 @@ from tokenizer_lib.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
     import pandas as pd
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,17 @@ class Premium:
     """Why this premium is no fair measure and must not be ranked, or nothing."""
     unsegmented: bool
     """A word tokenizer finds no words here or in the baseline."""
+
+    @property
+    def plotted(self) -> float | None:
+        """The premium, unless it would pass off clauses or letters as words."""
+        return None if self.unsegmented or math.isnan(self.premium) else self.premium
+
+
+def lowest_premium(candidates: Mapping[T, Premium]) -> T | None:
+    """Never one that is low because text was lost."""
+    fair = {key: each.premium for key, each in candidates.items() if not each.caveat}
+    return min(fair, key=fair.__getitem__, default=None)
 
 
 @dataclass(eq=False)

@@ -1,5 +1,7 @@
 """Whether a word tokenizer's tokens are words at all, in a given text."""
 
+from collections.abc import Sequence
+
 import regex
 
 from tokenizer_lib.tokenizer import Tokenizer
@@ -17,6 +19,8 @@ _BEYOND = {
     "spacy:th": rf"[[{_UNSPACED}]--\p{{Thai}}]",
 }
 _LETTER = regex.compile(r"\p{L}")
+_WORDLIKE = regex.compile(r"[\p{L}\p{N}]")
+_BATCH_ROWS = 500
 _ETHIOPIC_WORDSPACE = "፡"
 _SAMPLE_CHARACTERS = 1000
 _TOLERATED_SHARE = 0.2
@@ -28,6 +32,16 @@ def cannot_segment(tokenizer: Tokenizer, text: str) -> bool:
         return False
     beyond = _BEYOND.get(tokenizer.spec)
     return _is_much_of(beyond, _sample(text)) if beyond else is_unspaced(text)
+
+
+def count_words(tokenizer: Tokenizer, rows: Sequence[str]) -> int:
+    """The tokens that hold a letter or a digit: punctuation and spaces are not words."""
+    return sum(
+        bool(_WORDLIKE.search(token))
+        for start in range(0, len(rows), _BATCH_ROWS)
+        for encoding in tokenizer.encode_each(rows[start : start + _BATCH_ROWS])
+        for token in encoding.tokens
+    )
 
 
 def is_unspaced(text: str) -> bool:

@@ -39,7 +39,7 @@ class Tally:
 
     @property
     def caveat(self) -> str:
-        return caveat(self.loss, self.unsegmented)
+        return caveat(self.loss, self.unsegmented) or ("" if self.tokens else "gives no tokens")
 
 
 def caveat(loss: Loss, unsegmented: bool) -> str:

@@ -1,0 +1,33 @@
+"""The tokenizers under comparison, with the name and colour that each has in every view."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import get_args
+
+from tokenizer_lib import catalog
+from tokenizer_lib.tokenizer import Granularity, Tokenizer
+from tokenizer_lib.ui.charts import tokenizer_colour
+from tokenizer_lib.ui.picker import open_specs
+
+
+@dataclass(frozen=True)
+class Entry:
+    spec: str
+    name: str
+    colour: str
+    tokenizer: Tokenizer
+
+    @property
+    def granularity(self) -> Granularity:
+        return self.tokenizer.card.granularity
+
+
+def open_entries(specs: Sequence[str]) -> list[Entry]:
+    """Those that load, from words down to bytes. Each of the others is named in a message."""
+    labels = [catalog.label(spec) for spec in specs]
+    names = {s: n if labels.count(n) == 1 else s for s, n in zip(specs, labels, strict=True)}
+    entries = [
+        Entry(spec, names[spec], tokenizer_colour(spec), tokenizer)
+        for spec, tokenizer in open_specs(specs).items()
+    ]
+    return sorted(entries, key=lambda entry: get_args(Granularity).index(entry.granularity))

@@ -1,0 +1,97 @@
+"""What the charts of Compare and Languages share, above all how an unfair count is marked."""
+
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+from tokenizer_lib.ui.charts import chart_text
+from tokenizer_lib.ui.compare.entries import Entry
+from tokenizer_lib.ui.visitor import current
+
+GREY = "#8a90a0"
+CHART_HEIGHT = 420
+HALF_WIDTH = 56
+"""The characters of a title that fit a chart in one of two columns."""
+MARKED = "⚠ Not a fair count, so not ranked."
+_GROUP_GAP = 0.8
+
+
+def blank_figure(height: int, **layout: Any) -> Any:
+    figure = go.Figure(
+        layout={
+            "height": round(height * current().text_scale),
+            "showlegend": False,
+            "dragmode": False,
+            "margin": {"l": 0, "r": 8, "b": 0, "t": round(16 * current().text_scale)},
+        }
+    )
+    return figure.update_layout(**layout)
+
+
+def hatching(caveats: Sequence[str]) -> dict[str, Any]:
+    return {"shape": ["/" if each else "" for each in caveats], "solidity": 0.25, "size": 7}
+
+
+def wrapped(text: str, width: int = 12) -> str:
+    return "<br>".join(map(chart_text, textwrap.wrap(text, width, max_lines=3, placeholder="…")))
+
+
+def times(multiple: float) -> str:
+    return f"{multiple:,.{2 if multiple < 10 else 1 if multiple < 100 else 0}f}×"
+
+
+def percent(share: float) -> str:
+    """Never 0% for some, nor 100% for not all."""
+    if 0 < share < 0.001:
+        return "<0.1%"
+    return ">99.9%" if 0.999 < share < 1 else f"{share:.1%}".replace(".0%", "%")
+
+
+def tokenizer_bars(
+    entries: Sequence[Entry],
+    values: Sequence[float],
+    labels: Sequence[str],
+    caveats: Sequence[str],
+    axis_title: str,
+) -> Any:
+    """A bar a tokenizer, grouped by granularity. Labels are Plotly's markup."""
+    granularities = [each.granularity for each in entries]
+    groups = list(dict.fromkeys(granularities))
+    places = [at + _GROUP_GAP * groups.index(each) for at, each in enumerate(granularities)]
+    figure = blank_figure(CHART_HEIGHT, bargap=0.25)
+    figure.add_bar(
+        orientation="h",
+        x=list(values),
+        y=places,
+        text=[label + marked(caveat) for label, caveat in zip(labels, caveats, strict=True)],
+        textposition="outside",
+        cliponaxis=False,
+        constraintext="none",
+        hoverinfo="skip",
+        marker={"color": [each.colour for each in entries], "pattern": hatching(caveats)},
+    )
+    headings = {
+        places[granularities.index(group)] - _GROUP_GAP: f"<b>{group.upper()}</b>"
+        for group in groups
+    }
+    ticks = headings | {p: wrapped(e.name, 24) for p, e in zip(places, entries, strict=True)}
+    figure.update_yaxes(
+        tickvals=list(ticks),
+        ticktext=list(ticks.values()),
+        range=[places[-1] + 0.6, -_GROUP_GAP - 0.4],
+        showgrid=False,
+        zeroline=False,
+    )
+    return figure.update_xaxes(title=axis_title, range=[0, reach(values, caveats, 1.45)])
+
+
+def marked(caveat: str) -> str:
+    return chart_text(f" ⚠ {caveat}") if caveat else ""
+
+
+def reach(values: Sequence[float], caveats: Sequence[str], room: float) -> float:
+    """An axis long enough for the labels beyond the bars. A marked bar has more to say."""
+    pairs = zip(values, caveats, strict=True)
+    return max(value * room * (2 if caveat else 1) for value, caveat in pairs) or 1
