@@ -9,7 +9,8 @@ _IDS_FIELD = re.compile(r"""input_ids['"]?\s*[:=]""")
 _NEXT_FIELD = re.compile(r"""['"]?[A-Za-z_]+['"]?\s*:(?!\d+['"])""")
 # What a print-out says about its tensor holds digits that are not IDs.
 _ABOUT_THE_TENSOR = re.compile(
-    r"\b(?:shape|size)=\([\d, ]*\)|\b(?:dtype|device)=[\w.:'\"]+|\bnumpy=|\b\w{1,40}\s?=\s?(?=[\[(a-z])"
+    r"\b(?:shape|size)=\([\d, ]*\)|\b(?:dtype|device)=[\w.:'\"]+|\bnumpy="
+    r"|\b\w{1,40}\s?=\s?(?=[\[(a-z])"
     r"|\b(?:(?:torch|tf|np|numpy|jnp|mx)\.)?(?:(?:Long)?[Tt]ensor:?|[Aa]rray|u?int\d\d)"
 )
 _ITEM = re.compile(r"\]|[^\s,;，\[\](){}<>]+")

@@ -1,29 +1,31 @@
 """Files that people give us, as text or JSON."""
 
 import json
+from contextlib import suppress
 from typing import Any
 
-import charset_normalizer
+import chardet
 
 from tokenizer_lib.errors import InputError
 from tokenizer_lib.limits import MAX_UPLOAD_BYTES, check_limit
 
 # What Notepad, Excel and their kin write. A longer list only adds wrong guesses.
 _ENCODINGS = [
-    *("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
-    *("cp1252", "cp1251", "gb18030", "big5", "cp932", "cp949"),
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1250", "cp1251", "cp1252", "gb18030", "big5", "cp932", "cp949"),
 ]
 
 
 def decode_text(data: bytes, name: str) -> tuple[str, str]:
     """The file's text, with its line ends as they are, and the encoding it was read in."""
     check_limit(len(data), MAX_UPLOAD_BYTES, name, "bytes")
-    match = charset_normalizer.from_bytes(
-        data, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-    ).best()
-    if match is None or "\0" in str(match):
-        raise InputError(f"{name} is not text in an encoding that can be told. Save it as UTF-8.")
-    return str(match), match.encoding.replace("_", "-").upper()
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)[
+        "encoding"
+    ]
+    with suppress(UnicodeDecodeError):
+        if encoding:
+            return data.decode(encoding), encoding.upper()
+    raise InputError(f"{name} is not text in an encoding that can be told. Save it as UTF-8.")
 
 
 def parse_json(content: str | bytes, name: str) -> Any:

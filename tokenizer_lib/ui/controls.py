@@ -29,17 +29,30 @@ def bound(
     values, name = (current().settings, key) if store is None else (store, key.rpartition(".")[2])
     value = values.get(name, default)
     value = value if is_valid(value) else default
+
+    def save(chosen: Any) -> None:
+        values[name] = chosen
+        if chosen == default:
+            del values[name]
+
+    synced(widget, label, key, value, save, **options)
+    return value
+
+
+def synced(
+    widget: Callable[..., Any],
+    label: str,
+    key: str,
+    value: Any,
+    save: Callable[[Any], None],
+    /,
+    **options: Any,
+) -> None:
+    """A widget that shows `value`, wherever that is kept, and hands changes to `save`."""
     # Writing an unchanged value would wipe what is being typed.
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
-
-    def save() -> None:
-        values[name] = st.session_state[key]
-        if values[name] == default:
-            del values[name]
-
-    widget(label, key=key, on_change=save, **options)
-    return value
+    widget(label, key=key, on_change=lambda: save(st.session_state[key]), **options)
 
 
 def toggle(label: str, key: str, default: bool = False, **options: Any) -> bool:

@@ -11,6 +11,7 @@ from tokenizer_lib.downloads import Progress
 from tokenizer_lib.errors import PlaygroundError
 from tokenizer_lib.loading import is_offline_ready, is_open
 from tokenizer_lib.recipes import Files, Recipe
+from tokenizer_lib.setups import Setup
 from tokenizer_lib.tokenizer import Tokenizer
 from tokenizer_lib.ui import controls, launch
 from tokenizer_lib.ui.notices import caption, code_span, errors_shown, notice
@@ -27,18 +28,14 @@ def pick_tokenizer(**options: Any) -> None:
     spec = visitor.choice.tokenizer
     spec = spec if controls.is_showable(spec) else ascii(spec)
 
-    def choose() -> None:
-        if typed := st.session_state["picker"]:
-            visitor.choose(_spec_of(typed))
-
-    if st.session_state.get("picker") != spec:
-        st.session_state["picker"] = spec
-    st.selectbox(
+    controls.synced(
+        st.selectbox,
         "Tokenizer",
-        _choices([spec]),
-        key="picker",
+        "picker",
+        spec,
+        lambda typed: visitor.choose(_spec_of(typed or spec)),
+        options=_choices([spec]),
         format_func=_long_label,
-        on_change=choose,
         accept_new_options=True,
         placeholder=_PLACEHOLDER,
         filter_mode="contains",
@@ -126,7 +123,7 @@ def chosen_tokenizer() -> Tokenizer | None:
                 visitor.choice.tokenizer = catalog.OFFLINE_SPEC
                 st.rerun()
             notice(str(error), "error")
-            if visitor.choice != (plain := type(visitor.choice)(visitor.choice.tokenizer)):
+            if visitor.choice != (plain := Setup(visitor.choice.tokenizer)):
                 st.button("Reset its options", on_click=setattr, args=(visitor, "choice", plain))
     return None
 
