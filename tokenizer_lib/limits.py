@@ -11,6 +11,8 @@ MAX_PASTED_IDS = 1_000_000
 MAX_OWN_TOKENIZERS = 12
 MAX_LINK_CHARACTERS = 8_000
 MAX_STATE_BYTES = 2_000_000
+MAX_DECK_BYTES = 20_000_000
+MAX_DECK_STEPS = 200
 
 WORK_SECONDS = 8
 TEMPLATE_SECONDS = 3
@@ -25,6 +27,20 @@ MAX_UNPACKED_TABLE_BYTES = 4 * MAX_UPLOAD_BYTES
 MAX_COMPARED_TOKENIZERS = 8
 MAX_TYPED_LANGUAGES = 6
 MAX_UPLOADED_LANGUAGES = 500
+
+MAX_EXPLAINED_CHARACTERS = 100_000
+# The tries grow with the square of a word's length. BERT itself gives up at 100.
+MAX_TRIED_CHARACTERS = 300
+MAX_DRAWN_STEPS = 1_000
+MAX_VOCABULARY_WORDS = 1_000_000
+MAX_VOCABULARY_SIZE = 262_144
+MAX_SPECIAL_TOKENS = 1_000
+MAX_ADDED_TOKENS = 10_000
+MAX_ADDED_CHARACTERS = 200_000
+MAX_RULE_CHARACTERS = 20_000
+MAX_SAMPLE_CHARACTERS = 1_000
+TRAINING_SECONDS = 300
+PATTERN_SECONDS = 4
 
 
 def check_limit(amount: int, limit: int, subject: str, unit: str) -> None:
@@ -47,3 +63,11 @@ def check_text(text: str) -> None:
             "of a character, which no tokenizer accepts. Delete it or replace it with U+FFFD.",
             "lone-surrogate",
         ) from None
+
+
+# The doctor reads this much token by token, then an excerpt around each new character.
+DOCTOR_READ_CHARACTERS = 40_000
+DOCTOR_EXCERPTS = 300
+# Its line on the other pages follows every pause in typing, so it reads less.
+DOCTOR_LINE_CHARACTERS = 8_000
+DOCTOR_LINE_ROWS = 32

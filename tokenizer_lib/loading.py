@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
+from tokenizer_lib.backends.archives import unpacked
 from tokenizer_lib.downloads import OnProgress
 from tokenizer_lib.errors import LoadError, reported_as
 from tokenizer_lib.isolation import is_worker
@@ -119,6 +120,8 @@ def _with_sides(recipe: Recipe, on_progress: OnProgress | None) -> Tokenizer | N
 
 
 def _build(recipe: Recipe, on_progress: OnProgress | None) -> Tokenizer:
+    if recipe.files:
+        recipe = replace(recipe, files=unpacked(recipe.files))
     if recipe.spec == "builtin" and recipe.files is None:
         builtin = _build(replace(recipe, files=Files.read(ASSETS / "builtin")), None)
         note = "A small BPE that this project trained, for use with no network. No model uses it."
@@ -147,6 +150,10 @@ def _build_other(recipe: Recipe, on_progress: OnProgress | None) -> Tokenizer | 
             from tokenizer_lib.backends.sentencepiece_model import SentencePieceModel
 
             return SentencePieceModel(*next(iter(contents.items())), recipe.load)
+        if len(contents) == 1 and next(iter(contents)).endswith(".spacy"):
+            from tokenizer_lib.backends.spacy_adapted import AdaptedSpacy
+
+            return AdaptedSpacy(*next(iter(contents.items())))
     elif recipe.spec in _NAMED:
         module, factory = _NAMED[recipe.spec]
         built: Tokenizer = getattr(import_module(f"tokenizer_lib.backends.{module}"), factory)()

@@ -131,7 +131,7 @@ def _classify(texts: list[str], lengths: np.ndarray) -> tuple[np.ndarray, np.nda
     class_of = np.zeros(sys.maxunicode + 1, np.int8)
     for point in np.bincount(points).nonzero()[0].tolist():
         match = _CLASS.match(chr(point))
-        class_of[point] = (match and match.lastindex or 1) - 1
+        class_of[point] = ((match and match.lastindex) or 1) - 1
     class_of[0xDC80:0xDD00] = -1
     classes = np.minimum.reduceat(class_of[points], np.cumsum(lengths + 1) - lengths - 1)
     return np.where(classes < 0, len(_CLASSES), classes), classes < 0

@@ -3,6 +3,7 @@
 import re
 import threading
 from collections.abc import Sequence
+from typing import Any
 
 import regex
 import spacy
@@ -48,6 +49,18 @@ def blank_pipeline(language: str) -> Language:
         ) from error
 
 
+def rules_of(pipeline: Any) -> bytes:
+    """A pipeline's tokenizer in spaCy's own format, without the words that it has seen."""
+    return bytes(pipeline.tokenizer.to_bytes(exclude=["vocab"]))
+
+
+def pipeline_with(rules: bytes, language: str = "xx") -> Language:
+    pipeline = spacy.blank(language)
+    tokenizer: Any = pipeline.tokenizer
+    tokenizer.from_bytes(rules, exclude=["vocab"])
+    return pipeline
+
+
 class SpacyWords(Tokenizer):
     def __init__(self, pipeline: Language) -> None:
         self.pipeline = pipeline
@@ -74,13 +87,11 @@ class SpacyWords(Tokenizer):
         with self.lock:
             if len(self.pipeline.vocab) > _KEPT_WORDS:
                 self._forget_words()
-            document = self.pipeline.tokenizer(text)
+            document: Any = self.pipeline.tokenizer(text)
             spans = as_spans(document.to_array(["IDX", "LENGTH"])).cumsum(1)
         tokens = [text[start:end] for start, end in spans.tolist()]
         return Encoding(self, text, None, spans.copy, tokens=tokens)
 
     def _forget_words(self) -> None:
         """spaCy keeps every word it has seen, which would grow without bound."""
-        fresh = spacy.blank(self.pipeline.lang or "xx")
-        fresh.tokenizer.from_bytes(self.pipeline.tokenizer.to_bytes(exclude=["vocab"]))  # type: ignore[attr-defined]
-        self.pipeline = fresh
+        self.pipeline = pipeline_with(rules_of(self.pipeline), self.pipeline.lang or "xx")
