@@ -1,8 +1,41 @@
-from tokenizer_lib.ui.picker import chosen_tokenizer, pick_tokenizer
-from tokenizer_lib.ui.token_view import TokenView, live_tokens, text_box
+import streamlit as st
 
-pick_tokenizer()
+from tokenizer_lib.ui import controls
+from tokenizer_lib.ui.export_panel import open_setup
+from tokenizer_lib.ui.first_page import chat, decode, text
+from tokenizer_lib.ui.notices import errors_shown
+from tokenizer_lib.ui.picker import chosen_tokenizer, pick_tokenizer, upload_tokenizer
+from tokenizer_lib.ui.tokenizer_panels import load_options, panel, show_card
+
+MODES = {"Text": text, "Chat": chat, "Decode": decode}
+
+with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+    pick_tokenizer()
+    panels = controls.tucked(
+        "first-page", horizontal=True, gap="xsmall", width="content", vertical_alignment="center"
+    )
+with panels:
+    mode = MODES[
+        controls.segments("Mode", "tokens.mode", list(MODES), label_visibility="collapsed")
+    ]
+
 tokenizer = chosen_tokenizer()
-text_box()
-if tokenizer:
-    live_tokens("tokens", TokenView(tokenizer), print)
+with st.container(key=f"mode-{mode.__name__.rpartition('.')[2]}", gap="xsmall"), errors_shown():
+    mode.show(tokenizer)
+
+with panels:
+    with panel("Options", "tune") as is_open:
+        if is_open and tokenizer:
+            mode.options(tokenizer)
+            load_options(tokenizer)
+    with panel("About", "info") as is_open:
+        if is_open and tokenizer:
+            show_card(tokenizer)
+    with panel("Open", "upload") as is_open:
+        if is_open:
+            upload_tokenizer()
+            open_setup()
+    if mode is not decode:
+        with panel("Export", "code") as is_open:
+            if is_open and tokenizer:
+                mode.export(tokenizer)

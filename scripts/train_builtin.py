@@ -9,15 +9,21 @@ import tomllib
 
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
 
+from tokenizer_lib.analysis import udhr
 from tokenizer_lib.paths import ASSETS
 
 VOCABULARY_SIZE = 4096
+# Like the tokenizers it stands in for, it has seen far more English than anything else.
+ENGLISH_WEIGHT = 10
 END = "<|endoftext|>"
 
 
 def corpus() -> list[str]:
     samples = tomllib.loads((ASSETS / "samples.toml").read_text(encoding="utf-8"))
-    return list(samples.values())
+    translations = udhr.translations()
+    codes = [*udhr.WIDELY_SPOKEN, *[udhr.ENGLISH] * ENGLISH_WEIGHT]
+    articles = [article for code in codes for article in translations[code].articles]
+    return [*articles, *samples.values()]
 
 
 def main() -> None:

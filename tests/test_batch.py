@@ -1,6 +1,7 @@
 """Batches equal transformers on every field."""
 
 import pytest
+from batch_cases import as_arguments, call_options, rows, sides
 from hypothesis import given
 from hypothesis import strategies as st
 from support import (
@@ -11,7 +12,6 @@ from support import (
     ROBERTA,
     SMOL,
     T5,
-    hard_texts,
     open_spec,
     reference,
 )
@@ -20,27 +20,6 @@ from tokenizer_lib import PlaygroundError, load
 from tokenizer_lib.batch import _call_stand_in
 
 LAYERS = ("input_ids", "attention_mask", "token_type_ids", "special_tokens_mask")
-sides = st.sampled_from(["left", "right"])
-call_options = st.fixed_dictionaries(
-    {},
-    optional={
-        "add_special_tokens": st.booleans(),
-        "padding": st.sampled_from([False, True, "max_length"]),
-        "truncation": st.sampled_from([False, True, "only_first", "only_second"]),
-        "max_length": st.integers(0, 40),
-        "pad_to_multiple_of": st.sampled_from([None, 4]),
-        "padding_side": sides,
-        "stride": st.integers(0, 3),
-        "return_overflowing_tokens": st.booleans(),
-        "is_split_into_words": st.booleans(),
-    },
-)
-rows = st.lists(st.tuples(hard_texts, hard_texts), min_size=1, max_size=3)
-
-
-def as_arguments(rows, paired, options):
-    shape = str.split if options.get("is_split_into_words") else str
-    return [shape(a) for a, _ in rows], [shape(b) for _, b in rows] if paired else None
 
 
 def library_call(pretrained, texts, pairs, options):

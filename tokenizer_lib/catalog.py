@@ -9,6 +9,7 @@ from tokenizer_lib.paths import ASSETS
 
 DEFAULT_SPEC = "openai-community/gpt2"
 OFFLINE_SPEC = "builtin"
+CHAT_SPEC = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
 @dataclass(frozen=True)

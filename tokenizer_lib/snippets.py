@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from tokenizer_lib.batch import row_ids
+from tokenizer_lib.batch_layout import BatchLayout
 from tokenizer_lib.errors import InputError
 from tokenizer_lib.setups import Setup
 from tokenizer_lib.tokenizer import Tokenizer
@@ -176,7 +176,8 @@ def _encode_expression(tokenizer: Any, call: Mapping[str, Any]) -> str:
 def _own_batching(tokenizer: Tokenizer, setup: Setup) -> list[str]:
     """These libraries neither cut nor pad, so the snippet does both."""
     call = setup.call
-    batch = tokenizer.encode_batch(setup.texts, setup.pairs, **call)
+    layout = BatchLayout(tokenizer, setup)
+    batch = layout.batch
     expression = _encode_expression(tokenizer, call | {"add_special_tokens": False})
     if call.get("is_split_into_words"):
         expression = f"[each for text in text for each in {expression}]"
@@ -187,9 +188,8 @@ def _own_batching(tokenizer: Tokenizer, setup: Setup) -> list[str]:
 
     lines = [f"encode = lambda text: {expression}"]
     sides = [rows for rows in (setup.texts, setup.pairs) if rows]
-    whole = sum(len(ids) for rows in sides for ids in row_ids(tokenizer, rows, call))
-    kept = [batch.token_ranges(row) for row in range(len(batch.input_ids))]
-    is_cut = whole != sum(stop - start for ranges in kept for start, stop in ranges)
+    kept = [[(p.start, p.stop) for p in layout.parts(row)] for row in range(len(batch.input_ids))]
+    is_cut = any(part.cut for row in range(len(kept)) for part in layout.parts(row))
     limit = call.get("max_length") or 0
     room = limit - len(before) - len(after)
     if setup.pairs and not is_cut:
@@ -201,20 +201,15 @@ def _own_batching(tokenizer: Tokenizer, setup: Setup) -> list[str]:
     else:
         names = ("texts", "pairs")[: len(sides)]
         parts = [wrapped(f"encode({n}[row])[slice(*kept[{i}])]") for i, n in enumerate(names)]
-        plan = [
-            (row, ranges[: len(sides)])
-            for row, ranges in zip(batch.overflow_to_sample_mapping, kept, strict=True)
-        ]
+        plan = list(zip(batch.overflow_to_sample_mapping, kept, strict=True))
         lines += [
             f"# For each sequence, its row and the tokens that max_length={limit} keeps.",
             f"plan = {literal(plan)}",
             f"input_ids = [{' + '.join(parts)} for row, kept in plan]",
         ]
     if any(0 in mask for mask in batch.attention_mask):
-        padding = f"[{tokenizer.card.pad_id}] * ({len(batch.input_ids[0])} - len(ids))"
-        if not batch.shape:
-            widths = [len(ids) for ids in batch.input_ids]
-            padding = f"[{tokenizer.card.pad_id}] * ({min(widths)} - len(ids))"
+        width = min(map(len, batch.input_ids))
+        padding = f"[{tokenizer.card.pad_id}] * ({width} - len(ids))"
         side = call.get("padding_side") or tokenizer.card.padding_side
         padded = f"ids + {padding}" if side == "right" else f"{padding} + ids"
         lines.append(f"input_ids = [{padded} for ids in input_ids]")

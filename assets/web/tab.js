@@ -40,7 +40,16 @@ export default component(({ trigger }) => {
     trigger("arrive", { link: LINK.exec(location.hash)[1] });
     forgetLink();
   };
-  addEventListener("hashchange", openLink);
+  const size = () => [innerWidth, innerHeight];
+  let resizing;
+  // Presenter mode sizes its type to the window, which changes on going full screen.
+  const resized = () => {
+    clearTimeout(resizing);
+    resizing = setTimeout(() => trigger("resize", size()), 300);
+  };
+  const listening = new AbortController();
+  addEventListener("hashchange", openLink, listening);
+  addEventListener("resize", resized, listening);
   return {
     update({ handle, revision, state }) {
       if (state !== undefined) {
@@ -48,10 +57,10 @@ export default component(({ trigger }) => {
         connection.attach(handle, revision);
       } else if (greeted !== handle) {
         greeted = handle;
-        trigger("arrive", { ...keep(), link });
+        trigger("arrive", { ...keep(), link, window: size() });
         forgetLink();
       }
     },
-    close: () => removeEventListener("hashchange", openLink),
+    close: () => listening.abort(),
   };
 });

@@ -60,14 +60,16 @@ class TokenView {
     this.isFresh = true;
     this.share = 0;
     this.selected = this.hovered = this.caret = null;
-    this.close = connection.listen(data.view, {
+    const stop = connection.listen(data.view, {
       changed: (caret) => this.data.followsText && this.draw(caret),
       status: (online) => online && this.draw(),
       reply: (reply) => this[`on_${reply.kind}`](reply),
     });
     this.wireControls();
     this.panes.forEach((each) => this.wirePane(each));
-    new ResizeObserver(() => this.settleSoon()).observe(this.slots.text);
+    const sizes = new ResizeObserver(() => this.settleSoon());
+    for (const element of [this.slots.text, root.closest('[data-testid="stMainBlockContainer"]')]) sizes.observe(element);
+    this.close = () => (stop(), sizes.disconnect());
   }
 
   update(data) {
@@ -135,7 +137,14 @@ class TokenView {
     });
   }
 
+  /** The panes take what is left of the window. */
+  fitWindow() {
+    const above = `${Math.round(this.slots.text.getBoundingClientRect().top + this.root.closest('[data-testid="stMain"]').scrollTop)}px`;
+    if (above !== this.above) this.root.style.setProperty("--above", (this.above = above));
+  }
+
   settle() {
+    this.fitWindow();
     const panes = this.panes.filter((each) => !each.scroller.hidden);
     const [{ total, isWhole }] = panes;
     const { focus, hasMoved } = this;

@@ -16,6 +16,7 @@ BLOCK_TOKENS = 128
 LABELS = ("text", "pieces", "ids")
 
 _LARGEST_GROUP = 32
+_UNBROKEN_CHARACTERS = 20
 _GRAPHEME = regex.compile(r"\X")
 _SOLID_RUN = regex.compile(r"([^\s\x1c-\x1f\x85]+|[\x1c-\x1f\x85])")
 
@@ -134,10 +135,11 @@ class _Pen:
             return self._cell(index, self._html(encoding.piece(index)), " inserted")
         source = self.text[start:end]
         body = self._html(source)
+        wraps = " long" * (len(source) > _UNBROKEN_CHARACTERS)
         if encoding.kind(index) is Kind.UNKNOWN and source != encoding.piece(index):
             body += f'<i class="unseen" data-name="{html.escape(encoding.piece(index))}"></i>'
-            return self._cell(index, body)
-        return self._cell(index, body, self._change(encoding.piece_bytes(index), source))
+            return self._cell(index, body, wraps)
+        return self._cell(index, body, wraps + self._change(encoding.piece_bytes(index), source))
 
     def chip(self, index: int) -> Cell:
         encoding = self.encoding
@@ -166,7 +168,7 @@ class _Pen:
         whole = f"{before}{self._html(source)}{after}"
         return Cell(
             f'<span>{before}{mark}<span class="group c',
-            _hue(source),
+            hue_of(source),
             f'"><span class="whole{self._change(b"".join(pieces), source)}">{whole}</span>'
             f'<span class="parts{" rtl" * (mark == chr(0x200F))}">{segments}</span></span>'
             f"{mark}{after}</span>",
@@ -175,7 +177,7 @@ class _Pen:
     def _cell(self, index: int, body: str, extra: str = "") -> Cell:
         return Cell(
             f'<span class="t {self._kind(index)}{extra} c',
-            _hue(self.encoding.piece(index)),
+            hue_of(self.encoding.piece(index)),
             f'"{self._attributes(index)}>{body}</span>',
         )
 
@@ -199,5 +201,5 @@ class _Pen:
         return "" if spelt.strip() == source.encode().strip() else " changed"
 
 
-def _hue(piece: str) -> int:
+def hue_of(piece: str) -> int:
     return zlib.crc32(piece.encode()) % COLOURS

@@ -18,22 +18,24 @@ def encoding_html(
     with_ids: bool = False,
     limit: int = PICTURE_TOKENS,
     marks: Sequence[str] = (),
+    total: int | None = None,
 ) -> str:
-    """The first `limit` tokens or so, and a line that counts the rest. Needs `token_styles`."""
+    """The first `limit` tokens or so, and a line that counts the rest, of `total` if given."""
     style = Style(label, whitespace, titles=True)
     numbers = range(min(block_count(encoding), -(-limit // BLOCK_TOKENS)))
     blocks = [draw_block(encoding, number, style, marks) for number in numbers]
     cells = "".join(coloured(cell for block in blocks for cell in block.cells))
-    left = len(encoding) - blocks[-1].stop
+    left = (total or len(encoding)) - blocks[-1].stop
     more = f'<div class="more">… and {left:,} more tokens</div>' if left else ""
     classes = "tokens" + " with-ids" * (with_ids and encoding.ids is not None)
     return f'<div class="{classes}">{cells}{more}</div>'
 
 
 @cache
-def token_styles() -> str:
-    return (ASSETS / "web" / "tokens.css").read_text(encoding="utf-8")
+def picture_styles() -> str:
+    sheets = (ASSETS / "web" / name for name in ("tokens.css", "grid.css"))
+    return "".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
 
 
 def notebook_html(encoding: Encoding) -> str:
-    return f'<style>{token_styles()}</style><div class="picture">{encoding_html(encoding)}</div>'
+    return f'<style>{picture_styles()}</style><div class="picture">{encoding_html(encoding)}</div>'

@@ -9,8 +9,10 @@ from tokenizer_lib import links
 from tokenizer_lib.errors import PlaygroundError
 from tokenizer_lib.limits import MAX_STATE_BYTES, check_text
 from tokenizer_lib.text_files import parse_json
+from tokenizer_lib.ui import launch
 from tokenizer_lib.ui.components import mount
 from tokenizer_lib.ui.notices import notice
+from tokenizer_lib.ui.stage import presenter
 from tokenizer_lib.ui.visitor import current
 
 
@@ -23,7 +25,7 @@ def has_arrived() -> bool:
         state = json.dumps(visitor.state(with_text=False).to_dict(), default=str)
         data["state"] = state if len(state) <= MAX_STATE_BYTES else "{}"
     with st.container(key="arrival"):
-        mount("tab", "tab", data, arrive=_arrive)
+        mount("tab", "tab", data, arrive=_arrive, resize=_resize)
         if problem := st.session_state.pop("arrival-problem", None):
             notice(problem, "error")
     return arrived
@@ -31,7 +33,9 @@ def has_arrived() -> bool:
 
 def _arrive(brought: dict[str, Any]) -> None:
     visitor = current()
+    is_new = "arrived" not in st.session_state and not brought.get("state")
     st.session_state["arrived"] = True
+    _resize(brought.get("window"))
     asked = {name: st.query_params.pop(name, None) for name in ("tokenizer", "text")}
     try:
         if isinstance(brought.get("text"), str):
@@ -47,3 +51,13 @@ def _arrive(brought: dict[str, Any]) -> None:
             visitor.replace_text(asked["text"])
     except PlaygroundError as error:
         st.session_state["arrival-problem"] = str(error)
+    if st.query_params.get("present") == "1":
+        visitor.settings[presenter.ON] = True
+    if launch.deck and is_new and not brought.get("link") and not any(asked.values()):
+        st.session_state["open-deck"] = True
+
+
+def _resize(size: object) -> None:
+    match size:
+        case [int(width), int(height)] if 0 < width < 10_000 and 0 < height < 10_000:
+            st.session_state["window"] = (width, height)

@@ -16,6 +16,8 @@ from tokenizer_lib.ui.visitor import current
 T = TypeVar("T")
 Store = dict[str, Any] | None
 
+_PAGE_SIZE = 8
+
 
 def bound(
     widget: Callable[..., Any],
@@ -120,9 +122,25 @@ def text(label: str, key: str, default: str = "", *, lines: bool = False, **opti
     return str(bound(widget, label, key, default, is_showable, **options))
 
 
-def is_showable(value: Any) -> bool:
+def showable(text: str) -> str:
     """Streamlit cannot send a lone surrogate."""
-    return isinstance(value, str) and value.encode(errors="replace").decode() == value
+    return text.encode(errors="backslashreplace").decode()
+
+
+def is_showable(value: Any) -> bool:
+    return isinstance(value, str) and showable(value) == value
+
+
+def paged(key: str, count: int) -> range:
+    """The items of a long list to edit now, with a control to choose others."""
+    pages = -(-count // _PAGE_SIZE)
+    label = f"Page, of {pages:,} ({count:,} in all)"
+    page = number(label, key, 1, 1, pages) if pages > 1 else 1
+    return range(count)[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]
+
+
+def turn_to_end(key: str, count: int) -> None:
+    current().settings[key] = -(-count // _PAGE_SIZE)
 
 
 def tucked(key: str, **options: Any) -> DeltaGenerator:

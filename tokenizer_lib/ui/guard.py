@@ -10,6 +10,8 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
+from tokenizer_lib.ui.launch import LOCAL_HOSTS
+
 _OWN_HOST_ONLY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' blob: data:"
 
 
@@ -21,7 +23,7 @@ def is_loopback(host: str) -> bool:
 
 
 def allowed_hosts() -> list[str]:
-    return list(st.get_option("server.allowedHosts")) or ["localhost", "127.0.0.1", "::1"]
+    return list(st.get_option("server.allowedHosts")) or list(LOCAL_HOSTS)
 
 
 def serves_only_its_owner() -> bool:

@@ -25,8 +25,7 @@ _MODEL_PREFIXES = ("gpt-3", "gpt-4", "gpt-5", "chatgpt", "o1", "o3", "o4", "text
 def pick_tokenizer(**options: Any) -> None:
     """The picker of the tokenizer that follows the visitor. `chosen_tokenizer` opens it."""
     visitor = current()
-    spec = visitor.choice.tokenizer
-    spec = spec if controls.is_showable(spec) else ascii(spec)
+    spec = controls.showable(visitor.choice.tokenizer)
 
     controls.synced(
         st.selectbox,
@@ -123,8 +122,8 @@ def chosen_tokenizer() -> Tokenizer | None:
                 visitor.choice.tokenizer = catalog.OFFLINE_SPEC
                 st.rerun()
             notice(str(error), "error")
-            if visitor.choice != (plain := Setup(visitor.choice.tokenizer)):
-                st.button("Reset its options", on_click=setattr, args=(visitor, "choice", plain))
+            if visitor.choice != Setup(visitor.choice.tokenizer):
+                st.button("Back to its defaults", on_click=visitor.reset_options)
     return None
 
 

@@ -7,6 +7,7 @@ from tokenizer_lib.paths import ASSETS
 from tokenizer_lib.ui import arrival, navigation
 from tokenizer_lib.ui.faults import report_fault
 from tokenizer_lib.ui.notices import notice
+from tokenizer_lib.ui.stage import lesson_bar, presenter, sharing
 
 
 def run() -> None:
@@ -16,10 +17,19 @@ def run() -> None:
     st.html(_styles())
     if not arrival.has_arrived():
         return
-    navigation.follow_request(page)
-    with st.container(key="toolbar"):
-        st.html("<i></i>")
     try:
+        if st.session_state.pop("open-deck", False):
+            lesson_bar.go_to_step(0)
+        navigation.follow_request(page)
+        presenter.apply()
+        with st.container(
+            key="toolbar", horizontal=True, vertical_alignment="center", width="content"
+        ):
+            lesson_bar.lessons_menu(navigation.name_of(page))
+            sharing.copy_link(navigation.name_of(page))
+            presenter.switches()
+        with st.container(key="lessons"):
+            lesson_bar.show_step()
         page.run()
     except PlaygroundError as error:
         notice(str(error), "error")

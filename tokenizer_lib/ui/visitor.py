@@ -90,6 +90,9 @@ class Visitor:
             self.draft("chat").chat.pop("chat_template", None)
         self.has_chosen = True
 
+    def reset_options(self) -> None:
+        self.choice = Setup(self.choice.tokenizer)
+
     def source(self, spec: str) -> Recipe:
         """A spec's recipe with no options. Only what the owner named is ever read from disk."""
         if spec in launch.tokenizer_paths:

@@ -1,0 +1,1 @@
+"""The first page: text, chat and decoding."""

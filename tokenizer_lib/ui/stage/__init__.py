@@ -1,0 +1,1 @@
+"""For talks: presenter mode, lessons and links."""

@@ -1,0 +1,159 @@
+"""Lessons: a step's words above its live page, and the making of decks."""
+
+import copy
+import re
+import threading
+from contextlib import suppress
+from dataclasses import replace
+
+import streamlit as st
+
+from tokenizer_lib.errors import PlaygroundError
+from tokenizer_lib.lessons import Deck, Step, shipped_deck, with_figures
+from tokenizer_lib.limits import MAX_DECK_STEPS, check_limit
+from tokenizer_lib.loading import open_tokenizer
+from tokenizer_lib.recipes import Recipe
+from tokenizer_lib.tokenizer import Tokenizer
+from tokenizer_lib.ui import controls, launch, navigation
+from tokenizer_lib.ui.components import mount
+from tokenizer_lib.ui.export_panel import download
+from tokenizer_lib.ui.notices import caption, errors_shown, escape
+from tokenizer_lib.ui.picker import open_with_progress
+from tokenizer_lib.ui.stage.sharing import shareable_state
+from tokenizer_lib.ui.visitor import current
+
+_STEP = "stage.step"
+
+
+def deck() -> Deck:
+    found: Deck = st.session_state.get("deck") or launch.deck or shipped_deck()
+    return found
+
+
+def step_number() -> int | None:
+    number = current().settings.get(_STEP)
+    return number if type(number) is int and 0 <= number < len(deck().steps) else None
+
+
+def go_to_step(number: int) -> None:
+    visitor = current()
+    if step_number() is None:
+        st.session_state["before-lessons"] = copy.deepcopy(visitor.state())
+    number = max(0, min(number, len(deck().steps) - 1))
+    step = deck().steps[number]
+    stage = {key: value for key, value in visitor.settings.items() if key.startswith("stage.")}
+    visitor.restore(replace(step.state, settings=step.state.settings | stage | {_STEP: number}))
+    navigation.go_to(step.page)
+    st.session_state["lessons-panel"] = False
+
+
+def leave() -> None:
+    """Give back the text and options that the visitor had before."""
+    visitor = current()
+    stage = {k: v for k, v in visitor.settings.items() if k.startswith("stage.") and k != _STEP}
+    if before := st.session_state.pop("before-lessons", None):
+        visitor.restore(before)
+    own = {k: v for k, v in visitor.settings.items() if not k.startswith("stage.")}
+    visitor.settings = own | stage
+
+
+def show_step() -> None:
+    number = step_number()
+    if number is None:
+        return
+    steps = deck().steps
+    _load_ahead(number)
+    with st.container(key="lesson", horizontal=True, vertical_alignment="center", wrap=False):
+        with st.container(), errors_shown():
+            words = re.sub("`([^`]+)`", r"<code>\1</code>", escape(_words(steps[number])))
+            st.html(
+                f'<div class="lesson" data-testid="lesson"><h2>{escape(steps[number].title)} '
+                f"<small>{number + 1} of {len(steps)}</small></h2><p>{words}</p></div>"
+            )
+        data = {"number": number, "count": len(steps)}
+        with st.container(width="content"):
+            mount(
+                "lesson-keys",
+                "lesson-keys",
+                data,
+                step=lambda to: go_to_step(int(to["number"])),
+                leave=lambda _: leave(),
+            )
+
+
+def lessons_menu(page: str) -> None:
+    popover = st.popover(
+        "Lessons", icon=":material/school:", type="tertiary", key="lessons-panel", on_change="rerun"
+    )
+    if not popover.open:
+        return
+    _load_ahead(0)
+    with popover, st.container(width=420):
+        st.button("Start the tour", type="primary", on_click=go_to_step, args=(0,))
+        caption(
+            "Step with the arrow keys or a clicker. Every step is a live page that you can edit."
+        )
+        st.selectbox(
+            "Go to a step",
+            range(len(deck().steps)),
+            None,
+            format_func=lambda number: (
+                f"{number + 1}. {controls.showable(deck().steps[number].title)}"
+            ),
+            key="step-choice",
+            on_change=lambda: go_to_step(st.session_state["step-choice"] or 0),
+        )
+        with st.expander("Make your own deck"), errors_shown():
+            _edit_deck(page)
+
+
+def _edit_deck(page: str) -> None:
+    with st.form("new-step", border=False):
+        title = st.text_input("Title")
+        words = st.text_area(
+            "Words", help="{tokens}, {characters}, {words} and {bytes} are computed."
+        )
+        anew = st.checkbox("Start a new deck with it")
+        if st.form_submit_button("Save this page as a step"):
+            steps = [] if anew else list(deck().steps)
+            check_limit(len(steps) + 1, MAX_DECK_STEPS, "The deck", "steps")
+            at = len(steps) if anew or (number := step_number()) is None else number + 1
+            steps.insert(at, Step(title, words, page, copy.deepcopy(shareable_state(page))))
+            st.session_state["deck"] = Deck(tuple(steps))
+            caption(f"Saved as step {at + 1} of {len(steps)}. Download the deck to keep it.")
+    download("Download the deck", deck().to_json, "deck.json")
+    upload = st.file_uploader("Open a deck", type="json", key="deck-file")
+    if upload and upload.file_id != st.session_state.get("deck-file-seen"):
+        st.session_state["deck"] = Deck.from_json(upload.getvalue(), upload.name)
+        st.session_state["deck-file-seen"] = upload.file_id
+        st.session_state["open-deck"] = True
+        st.rerun()
+
+
+def _words(step: Step) -> str:
+    visitor = current()
+
+    def open_spec(spec: str | None) -> Tokenizer:
+        return open_with_progress(visitor.source(spec) if spec else visitor.recipe())
+
+    key = (step.words, visitor.text, repr(visitor.choice))
+    return visitor.remember(
+        "lesson", key, lambda: with_figures(step.words, visitor.text, open_spec)
+    )
+
+
+def _load_ahead(number: int) -> None:
+    """Open the next steps' tokenizers in the background, so that no step waits for one."""
+    steps = deck().steps[number : number + 6]
+    asked: set[str] = st.session_state.setdefault("loaded-ahead", set())
+    specs = [spec for spec in Deck(steps).specs() if spec not in asked]
+    asked.update(specs)
+
+    def load_all() -> None:
+        for spec in specs:
+            # The step itself will say why.
+            with suppress(PlaygroundError):
+                open_tokenizer(Recipe(spec))
+
+    if specs:
+        threading.Thread(target=load_all, daemon=True).start()
