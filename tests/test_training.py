@@ -93,6 +93,11 @@ def test_sizes_that_do_not_fit_the_corpus_are_named(algorithm):
         train(" \n", plan)
 
 
+def test_a_corpus_that_normalises_to_nothing():
+    with pytest.raises(PlaygroundError, match="Nothing is left"):
+        train("\u200b\x01", Plan("sentencepiece-bpe", normalization="nfkc"))
+
+
 def test_chinese_bpe_beats_gpt2_on_unseen_chinese():
     lines = shared("flores/zho_Hans.txt").read_text("utf-8").splitlines()
     tokenizer, unseen = (

@@ -37,7 +37,7 @@ export default component(({ root, trigger, data: { view } }) => {
       each.classList.toggle("absent", step < Number(from) || step >= Number(until));
       each.classList.toggle("lit", lit?.split(" ").includes(String(step)) ?? false);
     }
-    root.querySelectorAll(".lit").forEach(reveal);
+    root.querySelectorAll(`.lit[data-from="${step}"]`).forEach(reveal);
   }
 
   function goTo(step) {

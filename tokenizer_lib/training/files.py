@@ -2,8 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
-from pathlib import PurePath
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from tokenizer_lib.backends.archives import packed
@@ -58,7 +57,7 @@ def open_files(files: Files, name: str) -> Tokenizer:
 
 def download(files: Files, name: str) -> Download:
     stem = re.sub(r"[^\w-]+", "-", name).strip("-") or "tokenizer"
-    contents: Mapping[str, bytes] = files.contents
+    contents = files.contents
     if len(contents) > 1:
         code = (
             "import shutil\n\nfrom transformers import AutoTokenizer\n\n"
@@ -66,8 +65,7 @@ def download(files: Files, name: str) -> Download:
             f'tokenizer = AutoTokenizer.from_pretrained("./{stem}")\n'
         )
         return Download(f"{stem}.zip", packed(files), code)
-    ((inner, data),) = contents.items()
-    file = stem + PurePath(inner).suffix
+    ((file, data),) = contents.items()
     if file.endswith(".spacy"):
         code = f'import spacy\n\ntokenizer = spacy.blank("xx").tokenizer.from_disk("{file}")\n'
     else:

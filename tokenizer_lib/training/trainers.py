@@ -73,6 +73,11 @@ def train_sentencepiece(lines: Sequence[str], plan: Plan) -> bytes:
     except (RuntimeError, ValueError) as error:
         if needed := re.search(r"smaller than required_chars\. \d+ vs (\d+)", str(error)):
             raise _too_few(plan, int(needed[1])) from None
+        if "all_chars_count" in str(error):
+            raise InputError(
+                "Nothing is left of the corpus once it is normalised. Give it some text.",
+                "corpus-small",
+            ) from None
         if plan.vocabulary_size <= len(reserved) + 256 * plan.byte_fallback:
             characters = len(set("".join(lines)))
             raise _too_few(plan, len(reserved) + 256 * plan.byte_fallback + characters) from None

@@ -131,4 +131,4 @@ def _side_by_side(before: Encoding, after: Encoding) -> None:
             label = f"token{'s' * (own != 1)} {word}"
             extra = [(f"+{inserted}", "special")] if inserted else []
             figures((f"{own:,}", label), *extra, ("", catalog.label(encoding.tokenizer.spec)))
-            show_tokens(encoding, with_ids=True)
+            show_tokens(encoding, label="pieces" if encoding.ids is None else "text", with_ids=True)

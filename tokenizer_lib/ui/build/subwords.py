@@ -62,7 +62,7 @@ def show_subwords(corpus: str, plan: Plan, name: str) -> None:
             return
         tokenizer = open_built(name, files)
         size = f"{tokenizer.card.vocabulary_size:,}"
-        figures((size, "entries learned"), (f"{len(corpus):,}", "characters of corpus"))
+        figures((size, "entries"), (f"{len(corpus):,}", "characters of corpus"))
         caption(algorithm.summary)
         if message := shortfall(tokenizer, plan):
             notice(message, "warning")

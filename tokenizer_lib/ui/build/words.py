@@ -20,7 +20,7 @@ from tokenizer_lib.ui.token_view import show_tokens
 
 _VERSIONS = {1: "1: words only", 2: "2: with unknown"}
 _SHOWN_WORDS = 14
-_FIRST_ENTRIES, _LAST_ENTRIES = 8, 4
+_FIRST_ENTRIES, _LAST_ENTRIES = 6, 3
 
 
 def pick_word_options() -> tuple[int, Splitting]:

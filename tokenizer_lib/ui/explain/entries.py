@@ -11,6 +11,7 @@ from tokenizer_lib.ui import controls
 from tokenizer_lib.ui.charts import show_chart, tokenizer_colour
 from tokenizer_lib.ui.explain import marks
 from tokenizer_lib.ui.notices import figures, notice
+from tokenizer_lib.ui.visitor import current
 
 _ROWS_A_PAGE = 100
 _CHARTED_SCRIPTS = 12
@@ -33,6 +34,11 @@ def show_vocabulary(tokenizer: Tokenizer) -> None:
         )
         order = _ORDERS[controls.segments("Order", "explain.order", list(_ORDERS))]
         found = vocabulary.search(tokenizer, query, kinds=kinds, scripts=scripts, order=order)
+        # A new search starts on its first page.
+        asked = (tokenizer.spec, query, kinds, scripts, order)
+        if st.session_state.get("entries-asked", asked) != asked:
+            current().settings.pop("explain.page", None)
+        st.session_state["entries-asked"] = asked
         pages = max(1, -(-len(found) // _ROWS_A_PAGE))
         page = controls.number("Page", "explain.page", 1, 1, pages, width=130, disabled=pages == 1)
     listing, chart = st.columns([3, 2], gap="medium")

@@ -30,7 +30,7 @@ def unigram_html(tokenizer: Tokenizer, word: str, trace: UnigramTrace) -> str:
         for path in trace.paths
     )
     paths = marks.table("Best paths", ["Best path, then runners-up", "Total", "Behind"], rows)
-    lattice = marks.scrolling("Lattice", _lattice_html(word, trace.edges, best_at))
+    lattice = marks.scrolling("Lattice", _lattice_html(trace.edges, best_at))
     picture = f'<div class="beside">{lattice}{paths}</div>'
     is_lacking = any(edge.piece.id is None for edge in trace.paths[0].edges)
     remark = marks.note(
@@ -50,11 +50,8 @@ def _gap(path: Path, best: Path) -> str:
     return "a tie" if best.score - path.score < TIE else f"{best.score - path.score:.2f}"
 
 
-def _lattice_html(word: str, edges: Sequence[Edge], best_at: dict[Edge, list[int]]) -> str:
-    cells = [
-        f'<div class="letter" style="grid-area:1/{at}">{marks.inline(character)}</div>'
-        for at, character in enumerate(word, 1)
-    ]
+def _lattice_html(edges: Sequence[Edge], best_at: dict[Edge, list[int]]) -> str:
+    cells = []
     taken: list[set[int]] = []
     for edge in sorted(edges, key=lambda edge: edge.end - edge.start):
         columns = range(edge.start, edge.end)
@@ -64,7 +61,7 @@ def _lattice_html(word: str, edges: Sequence[Edge], best_at: dict[Edge, list[int
         taken[row].update(columns)
         cells.append(
             f'<div class="node plain{" lacking" * (edge.piece.id is None)}" '
-            f'style="grid-area:{row + 2}/{edge.start + 1}/auto/{edge.end + 1}"'
+            f'style="grid-area:{row + 1}/{edge.start + 1}/auto/{edge.end + 1}"'
             f"{during(edge.end)}{lit(*best_at[edge])}><bdi>{marks.inline(edge.piece.piece)}</bdi>"
             f"<small>{edge.score:.1f}</small></div>"
         )

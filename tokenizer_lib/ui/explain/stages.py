@@ -20,7 +20,7 @@ def pipeline_html(tokenizer: Tokenizer, explanation: Explanation, start: int, ch
         added, normalizer, splitter = explanation.stages
         rows = [_added(added), _normalized(normalizer), _split(splitter)]
     count = sum(len(word.trace.tokens) for word in explanation.words)
-    finding = f"Makes {counted(count, 'token')}. Choose a word to see how."
+    finding = f"Makes {counted(count, 'token')}."
     words = word_buttons(tokenizer, explanation, start, chosen)
     rows.append(_row("Model", [explanation.model], finding, words))
     if explanation.stages or explanation.before or explanation.after:

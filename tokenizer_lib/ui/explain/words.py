@@ -19,6 +19,12 @@ from tokenizer_lib.ui.explain.merges import bpe_html
 from tokenizer_lib.ui.explain.tries import wordpiece_html
 from tokenizer_lib.ui.notices import escape
 
+_MARKERS = {
+    "Ġ": "Ġ stands for a space.",
+    "Ċ": "Ċ stands for a line break.",
+    "▁": "▁ stands for a space, or the start of the text.",
+    "##": "## marks a piece that continues a word.",
+}
 _HEADLINE_TOKENS = 24
 _HEADLINE_CHARACTERS = 40
 # Unigram draws a best path for every character, which grows with the square.
@@ -39,6 +45,7 @@ def most_telling(explanation: Explanation) -> int:
 def word_buttons(tokenizer: Tokenizer, explanation: Explanation, start: int, chosen: int) -> str:
     """`start` is where the explained text lies in the whole."""
     buttons = []
+    prompt = '<span class="quiet">Choose a word</span>'
     hue = 0
     for index, word in enumerate(explanation.words):
         tokens = word.trace.tokens[:_HEADLINE_TOKENS]
@@ -54,7 +61,7 @@ def word_buttons(tokenizer: Tokenizer, explanation: Explanation, start: int, cho
         )
     return (
         '<div class="tokens words" role="toolbar" aria-label="Choose a word to explain">'
-        f"{''.join(buttons)}</div>"
+        f"{prompt}{''.join(buttons)}</div>"
     )
 
 
@@ -83,7 +90,19 @@ def word_html(tokenizer: Tokenizer, explanation: Explanation, word: Word) -> str
         f'<div class="finding" data-testid="finding"><span>{marks.quoted(source)} becomes '
         f"<b>{counted(len(tokens), 'token')}</b>{_how(word)}</span>{result}"
         f"{'…' * (len(tokens) > _HEADLINE_TOKENS)}</div>{_steps_html(tokenizer, word)}"
+        f"{_legend(tokenizer, word)}"
     )
+
+
+def _legend(tokenizer: Tokenizer, word: Word) -> str:
+    """What the markers in this word's pieces mean."""
+    ids = [each.id for each in word.trace.tokens if each.id is not None]
+    spelling = "".join(tokenizer.piece(each) or "" for each in ids)
+    source = b"".join(map(tokenizer.piece_bytes, ids)).decode(errors="replace")
+    lines = [text for mark, text in _MARKERS.items() if mark in spelling and mark not in source]
+    if tokenizer.card.algorithm.startswith("Byte-level") and not source.isascii():
+        lines.append("Pairs of hex digits are UTF-8 bytes that make up part of a character.")
+    return f'<p class="quiet">{" ".join(lines)}</p>' if lines else ""
 
 
 def _how(word: Word) -> str:
