@@ -1,0 +1,116 @@
+"""Remedies that change the setup, each with the Python that makes the same change."""
+
+import keyword
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from tokenizer_lib.backends.huggingface import HuggingFaceTokenizer
+from tokenizer_lib.doctor.exam import Exam, with_texts
+from tokenizer_lib.doctor.findings import Remedy
+from tokenizer_lib.doctor.model_files import config_file
+from tokenizer_lib.setups import Setup
+
+DROP: Any = object()
+"""As an option's new value: leave the option out."""
+
+
+def set_options(exam: Exam, advice: str, **sections: Mapping[str, Any]) -> Remedy:
+    """Change options by section: `set_options(exam, "Cut it.", call={"truncation": True})`."""
+    setup = exam.setup
+    changes: dict[str, dict[str, Any]] = {}
+    for section, options in sections.items():
+        for name, value in options.items():
+            # `apply_chat_template` takes a few call options too, and hands them on.
+            is_in_chat = section == "call" and name in setup.chat and name not in setup.call
+            home = "chat" if is_in_chat else section
+            changed = changes.setdefault(home, dict(getattr(setup, home)))
+            if value is DROP:
+                changed.pop(name, None)
+            else:
+                changed[name] = value
+    after = replace(setup, **changes)  # type: ignore[arg-type]
+    lines = [python_line(exam, after, section) for section in _SECTIONS if section in changes]
+    return Remedy(advice, "\n".join(lines), changes)
+
+
+def run_the_file(exam: Exam, advice: str) -> Remedy:
+    """A class has default special tokens, which the bare file loader must be told of."""
+    named = config_file(exam.tokenizer, "tokenizer_config.json") | config_file(
+        exam.tokenizer, "special_tokens_map.json"
+    )
+    defaults = {
+        f"{role}_token": token.piece
+        for token in exam.card.special_tokens
+        for role in token.roles
+        if f"{role}_token" not in named and role != "mask"
+    }
+    changes: dict[str, Any] = {"loader": "file", "load": defaults | exam.setup.load}
+    return Remedy(advice, python_line(exam, replace(exam.setup, **changes), "load"), changes)
+
+
+def set_added_token(exam: Exam, advice: str, content: str, **flags: bool) -> Remedy:
+    """One click can change only a token that the setup itself adds."""
+    given = exam.setup.add_tokens
+    tokens = [each | flags if each["content"] == content else each for each in given]
+    own = next((each for each in tokens if each["content"] == content), flags)
+    flagged = _arguments(repr(content), {k: v for k, v in own.items() if k != "content"})
+    python = f"from transformers import AddedToken\n\ntokenizer.add_tokens([AddedToken({flagged})])"
+    return Remedy(advice, python, {"add_tokens": tokens} if tokens != given else {})
+
+
+def rewrite_texts(exam: Exam, advice: str, python: str, change: Callable[[str], str]) -> Remedy:
+    after = with_texts(exam.setup, change)
+    fields = ("texts", "pairs", "messages")
+    changes = {f: getattr(after, f) for f in fields if getattr(after, f) != getattr(exam.setup, f)}
+    return Remedy(advice, python, changes)
+
+
+def edit_file(name: str, advice: str, *statements: str) -> Remedy:
+    """`statements` change `data`, the parsed file."""
+    lines = [
+        "import json, pathlib\n",
+        f"path = pathlib.Path({name!r})",
+        'data = json.loads(path.read_text(encoding="utf-8"))',
+        *statements,
+        'path.write_text(json.dumps(data, ensure_ascii=False, indent=2), encoding="utf-8")',
+    ]
+    return Remedy(advice, "\n".join(lines))
+
+
+_SECTIONS = ("load", "chat", "call", "decode")
+
+
+def python_line(exam: Exam, setup: Setup, section: str) -> str:
+    """The statement that takes one section of a setup's options."""
+    is_pretrained = isinstance(exam.tokenizer, HuggingFaceTokenizer)
+    options = getattr(setup, section)
+    if section == "load":
+        opener = "PreTrainedTokenizerFast" if setup.loader == "file" else "AutoTokenizer"
+        name, _, revision = setup.tokenizer.partition("@")
+        if not is_pretrained:
+            arguments = _arguments(repr(setup.tokenizer), options)
+            return f"from tokenizer_lib import load\n\ntokenizer = load({arguments})"
+        arguments = _arguments(repr(name), ({"revision": revision} if revision else {}) | options)
+        opened = f"{opener}.from_pretrained({arguments})"
+        return f"from transformers import {opener}\n\ntokenizer = {opened}"
+    if section == "chat":
+        return f"chat = tokenizer.apply_chat_template({_arguments('messages', options)})"
+    if section == "decode":
+        return f"text = tokenizer.decode({_arguments('ids', options)})"
+    given = "prompt" if setup.messages else "texts, pairs" if setup.pairs else "texts"
+    return (
+        f"batch = tokenizer{'' if is_pretrained else '.encode_batch'}({_arguments(given, options)})"
+    )
+
+
+def _arguments(first: str, options: Mapping[str, Any]) -> str:
+    return ", ".join(
+        [first]
+        + [
+            f"{name}={value!r}"
+            if name.isidentifier() and not keyword.iskeyword(name)
+            else f"**{{{name!r}: {value!r}}}"
+            for name, value in options.items()
+        ]
+    )
