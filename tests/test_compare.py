@@ -6,6 +6,7 @@ from support import BERT, GPT2, MISTRAL, T5, XLMR, hard_texts, open_spec, refere
 
 from tokenizer_lib import load
 from tokenizer_lib.analysis import tally as tally_module
+from tokenizer_lib.analysis.alignment import align
 from tokenizer_lib.analysis.corpus import analyse_corpus, sample_words
 from tokenizer_lib.analysis.measures import Measures
 from tokenizer_lib.analysis.ranking import GOALS, rank_tokenizers
@@ -75,6 +76,35 @@ def test_batches_and_pieces_do_not_change_a_rows_length(spec, rows):
         patch.setattr(tally_module, "BATCH_CHARACTERS", 30)
         lengths = tally(tokenizer, rows).lengths.tolist()
     assert lengths == [len(tokenizer.encode(row, add_special_tokens=False)) for row in rows]
+
+
+def cells_of(text, *specs):
+    found = align([each.document for each in measured(text, *specs).values()], 0, len(text))
+    return found, [[text[cell.start : cell.end] for cell in row] for row in found.rows]
+
+
+def test_only_boundaries_that_differ_are_disputed():
+    found, rows = cells_of("I don't tokenize", "nltk", GPT2, "chars")
+    assert rows[1] == ["I", " don", "'t", " token", "ize"]
+    disputed = [[cell.start for cell in row if cell.is_disputed] for row in found.rows]
+    assert disputed == [[4], [5, 13], []]
+    assert (found.disputed, found.boundaries) == (3, 5)
+
+
+def test_a_character_in_several_tokens_is_one_cell():
+    found, rows = cells_of("a👍🏽", "bytes", "chars")
+    assert rows == [["a", "👍🏽"]] * 2
+    assert [len(row[1].tokens) for row in found.rows] == [8, 2]
+
+
+@pytest.mark.parametrize("spec", [GPT2, BERT, T5, MISTRAL, "nltk", "bytes"])
+@given(text=hard_texts.filter(bool))
+def test_a_row_covers_the_text_and_holds_every_token_once(spec, text):
+    measures = Measures(open_spec(spec), text, add_special_tokens=True)
+    (row,) = align([measures.document], 0, len(text)).rows
+    assert "".join(text[cell.start : cell.end] for cell in row) == text
+    held = [token.encoding.piece(token.position) for cell in row for token in cell.tokens]
+    assert held == open_spec(spec).encode(text, add_special_tokens=False).tokens
 
 
 def test_a_corpus_report_agrees_with_the_library():

@@ -17,10 +17,10 @@ from support import (
 )
 
 from tokenizer_lib import compare_languages, load
-from tokenizer_lib.analysis.languages import declaration
+from tokenizer_lib.analysis.languages import declaration, lowest_premium
 from tokenizer_lib.analysis.loss import Loss, count_with_loss, lost_characters
 from tokenizer_lib.analysis.parallel_files import likely_baseline, read_languages, text_columns
-from tokenizer_lib.analysis.segmenting import cannot_segment
+from tokenizer_lib.analysis.segmenting import cannot_segment, count_words
 from tokenizer_lib.analysis.udhr import WIDELY_SPOKEN, translations
 from tokenizer_lib.errors import InputError
 
@@ -74,6 +74,17 @@ def test_a_tokenizer_that_throws_text_away_is_marked(spec, code):
     assert found.unknown_share[code] > 0.5
     assert "loses" in found.caveat[code]
     assert not found.caveat["eng"]
+
+
+def test_the_lowest_premium_is_never_one_that_lost_the_text():
+    found = {spec: declaration().premiums(load(spec), ["jpn"], "eng")[0] for spec in (T5, GPT2)}
+    assert found[T5].premium < found[GPT2].premium
+    assert lowest_premium(found) == GPT2
+    assert lowest_premium({T5: found[T5]}) is None
+
+
+def test_spaces_and_punctuation_are_not_words():
+    assert count_words(load("jieba"), ["我们去公园。", "Good day, world"]) == 6
 
 
 def test_a_lossy_baseline_spoils_every_premium():

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -79,7 +79,7 @@ class ParallelText:
         found = []
         known = self._tallies[tokenizer]
         missing = [language for language in languages if language not in known]
-        for done, _ in enumerate(overlapped(partial(self.tally, tokenizer), missing), 1):
+        for done, _ in enumerate(overlapped(tokenizer, self.tally, missing), 1):
             if on_progress:
                 on_progress(done / len(missing))
         for language in languages:
@@ -145,9 +145,9 @@ def _check_parallel(rows: Mapping[str, Sequence[str]]) -> None:
             continue
         remedy = "Parallel text needs the same rows in every language, in the same order."
         if len(found) != len(expected):
+            count = f"{len(expected):,} row{'s' * (len(expected) > 1)}"
             raise InputError(
-                f"Unequal lengths: {first} has {len(expected):,} rows and {language} has "
-                f"{len(found):,}. {remedy}"
+                f"Unequal lengths: {first} has {count} and {language} has {len(found):,}. {remedy}"
             )
         gap = next(index for index, is_filled in enumerate(found) if is_filled != expected[index])
         has, lacks = (language, first) if found[gap] else (first, language)

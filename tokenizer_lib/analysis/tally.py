@@ -4,13 +4,14 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tokenizer_lib.analysis.loss import Loss, count_with_loss
+from tokenizer_lib.analysis.loss import Counted, Loss, count_with_loss
 from tokenizer_lib.analysis.segmenting import cannot_segment
 from tokenizer_lib.limits import MAX_TEXT_CHARACTERS, check_limit
 from tokenizer_lib.tokenizer import Tokenizer
@@ -58,9 +59,7 @@ def tally(
     lengths = np.zeros(len(rows), np.int64)
     loss = Loss()
     unknown_words: Counter[str] = Counter()
-    for owners, counted in overlapped(
-        lambda batch: (batch[0], count_with_loss(tokenizer, batch[1])), _batches(tokenizer, rows)
-    ):
+    for owners, counted in overlapped(tokenizer, _count, _batches(tokenizer, rows)):
         np.add.at(lengths, owners, counted.lengths)
         loss += counted.loss
         unknown_words.update(counted.unknown)
@@ -72,12 +71,15 @@ def tally(
     return Tally(lengths, loss, cannot_segment(tokenizer, sample), unknown_words)
 
 
-def overlapped(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-    """`map`, two items at a time: the library encodes one while Python sums up the other."""
-    items = iter(items)
+def overlapped(
+    tokenizer: Tokenizer, work: Callable[[Tokenizer, T], R], items: Iterable[T]
+) -> Iterator[R]:
+    """`work` on each item, two at a time: the library encodes one while Python sums up another."""
+    function, items = partial(work, tokenizer), iter(items)
     first = list(islice(items, 2))
-    if len(first) < 2:
-        yield from map(function, first)
+    # Only the subword libraries let go of the GIL.
+    if len(first) < 2 or tokenizer.card.granularity != "subword":
+        yield from map(function, chain(first, items))
         return
     with ThreadPoolExecutor(2) as pool:
         pending = deque(pool.submit(function, item) for item in first)
@@ -86,6 +88,11 @@ def overlapped(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
             yield pending.popleft().result()
         for future in pending:
             yield future.result()
+
+
+def _count(tokenizer: Tokenizer, batch: tuple[list[int], list[str]]) -> tuple[list[int], Counted]:
+    owners, texts = batch
+    return owners, count_with_loss(tokenizer, texts)
 
 
 def _batches(tokenizer: Tokenizer, rows: Sequence[str]) -> Iterator[tuple[list[int], list[str]]]:

@@ -20,10 +20,12 @@ from tokenizer_lib.ui.compare.plots import (
     blank_figure,
     percent,
     tokenizer_bars,
+    wrapped,
 )
 from tokenizer_lib.ui.notices import caption
 
-_BINS = 36
+_BINS = 40
+_PERCENTILES = (50, 95, 99)
 
 
 def show_corpus(entries: Sequence[Entry]) -> None:
@@ -64,20 +66,27 @@ def _show_distributions(reports: Reports, max_length: int) -> None:
     # Lengths are whole numbers, so the edges are too; a bin's share is then scaled to its width.
     edges = np.unique(np.geomspace(shortest, longest + 1, _BINS + 1).round())
     widths = np.diff(np.log2(edges))
-    figure = blank_figure(CHART_HEIGHT, showlegend=True, legend={"orientation": "h", "y": -0.3})
-    for entry, report in reports.items():
+    figure = blank_figure(CHART_HEIGHT)
+    for lane, (entry, report) in enumerate(reports.items()):
         counts, _ = np.histogram(report.lengths.clip(1), edges)
-        heights = 100 * counts / counts.sum() / widths
-        caveat = report.tally.caveat
+        heights = counts / widths
         figure.add_scatter(
-            x=[edges[0], *edges.tolist()],
-            y=[0, *heights.tolist(), 0],
-            name=chart_text(entry.name + " ⚠" * bool(caveat)),
+            x=np.repeat(edges, 2).tolist(),
+            y=[-lane, *(np.repeat(0.8 * heights / heights.max(), 2) - lane).tolist(), -lane],
             mode="lines",
-            line={"color": entry.colour, "shape": "hv", "dash": "dot" if caveat else "solid"},
-            fill="tozeroy",
-            fillcolor=_tint(entry.colour),
-            hoverinfo="name",
+            line={"color": entry.colour, "width": 1},
+            fill="toself",
+            fillcolor=entry.colour,
+            fillpattern={"shape": "/" if report.tally.caveat else "", "fgcolor": entry.colour},
+            hoverinfo="skip",
+        )
+        figure.add_scatter(
+            x=[max(1, report.percentile(each)) for each in _PERCENTILES],
+            y=[-lane - 0.08] * len(_PERCENTILES),
+            text=[f"p{each}: {report.percentile(each):,} tokens" for each in _PERCENTILES],
+            mode="markers",
+            marker={"color": GREY, "symbol": "triangle-up", "size": 9},
+            hoverinfo="text",
         )
     if shortest <= max_length <= 4 * longest:
         figure.add_vline(max_length, line={"color": GREY, "dash": "dash"})
@@ -86,19 +95,21 @@ def _show_distributions(reports: Reports, max_length: int) -> None:
         figure.add_annotation(text=text, showarrow=False, **at)
     ticks = [4**power for power in range(13)] if longest > 16 * shortest else None
     figure.update_xaxes(type="log", title="Tokens a row, log scale", tickvals=ticks, tickformat=",")
-    figure.update_yaxes(title="% of rows a doubling", rangemode="tozero")
+    figure.update_yaxes(
+        tickvals=[0.3 - lane for lane in range(len(reports))],
+        ticktext=[wrapped(e.name + " ⚠" * bool(r.tally.caveat), 24) for e, r in reports.items()],
+        range=[0.7 - len(reports), 1.2],
+        showgrid=False,
+        zeroline=False,
+    )
     fair = {e: each.percentile(50) for e, each in reports.items() if not each.tally.caveat}
     title = "Row lengths"
     if fair:
-        best = min(fair, key=fair.__getitem__)
-        title = f"{best.name} has the shortest median row: {fair[best]:,} tokens"
-    subtitle = "With special tokens." + " ⚠ Dotted: not a fair count." * (len(fair) < len(reports))
+        best = min(fair, key=lambda entry: (not entry.tokenizer.has_ids, fair[entry]))
+        title = f"{best.name} fits half the rows in {fair[best]:,} tokens"
+    subtitle = "Rows by length, with special tokens. ▲ p50, p95 and p99."
+    subtitle += f" {MARKED}" * (len(fair) < len(reports))
     show_chart(figure, title, "row-lengths", subtitle=subtitle, title_characters=HALF_WIDTH)
-
-
-def _tint(colour: str) -> str:
-    red, green, blue = bytes.fromhex(colour.removeprefix("#"))
-    return f"rgba({red},{green},{blue},0.14)"
 
 
 def _show_cut_shares(reports: Reports, max_length: int) -> None:
@@ -124,7 +135,7 @@ def _show_summary(reports: Reports, max_length: int) -> None:
         {
             "Tokenizer": entry.name,
             "Tokens": int(report.lengths.sum()),
-            **{f"p{each}": report.percentile(each) for each in (50, 95, 99)},
+            **{f"p{each}": report.percentile(each) for each in _PERCENTILES},
             "Longest": int(report.lengths.max()),
             "Rows cut": report.cut_share(max_length),
             "Tokens cut": report.cut_token_share(max_length),

@@ -42,7 +42,7 @@ def show_lengths(measured: Measured, bar: DeltaGenerator) -> None:
     titles = ["Sequence length", "Attention cost"]
     rivals = [entry for entry in fair if entry != base and multiples[entry]]
     if base in fair and rivals:
-        top = max(rivals, key=lambda entry: abs(math.log(multiples[entry])))
+        top = max(rivals, key=multiples.__getitem__)
         titles = [
             f"{top.name}: {times(multiples[top])} the length of {base.name}",
             f"{top.name}: {times(multiples[top] ** 2)} the attention cost",
@@ -53,7 +53,7 @@ def show_lengths(measured: Measured, bar: DeltaGenerator) -> None:
     lengths = tokenizer_bars(
         list(measured),
         list(multiples.values()),
-        [f"<b>{times(multiples[e])}</b> {each.tokens:,} tokens" for e, each in measured.items()],
+        [f"<b>{times(multiples[e])}</b> · {each.tokens:,} tokens" for e, each in measured.items()],
         caveats,
         chart_text(f"Tokens, × {base.name}"),
     )
@@ -96,25 +96,31 @@ def show_vocabularies(measured: Measured, bar: DeltaGenerator) -> None:
             list(sizes),
             [each / 1e6 for each in parameters.values()],
             [
-                f"<b>{_millions(each)}</b> {each * _FLOAT32_BYTES / 1e6:,.1f} MB"
+                f"<b>{_millions(each)}</b> · {each * _FLOAT32_BYTES / 1e6:,.1f} MB"
                 for each in parameters.values()
             ],
             caveats,
             "Embedding parameters, millions",
         )
-        top = max(sizes, key=sizes.__getitem__)
+        top = max(sizes, key=lambda entry: (entry.spec != "chars", sizes[entry]))
         with right:
             show_chart(
                 figure,
                 f"{top.name}: an embedding table of {_millions(parameters[top])} parameters",
                 "embedding-size",
-                subtitle=f"Vocabulary × a hidden size of {hidden:,}; megabytes in float32.",
+                subtitle=f"Vocabulary × a hidden size of {hidden:,}, in float32.{_notes(measured)}",
                 title_characters=HALF_WIDTH,
             )
     if without := [entry.name for entry in measured if entry not in sizes]:
         caption(f"Not drawn, having no vocabulary: {', '.join(without)}. Build can give it one.")
-    if any(entry.spec == "chars" for entry in sizes):
-        caption("Characters counts all of Unicode. A real model keeps only those it has seen.")
+
+
+def _notes(measured: Measured) -> str:
+    """They go in the subtitle, so that they stay with a chart that is put on a slide."""
+    drawn = [entry for entry in measured if entry.tokenizer.has_ids]
+    whole = " Characters counts all of Unicode; a model keeps only those it has seen."
+    has_characters = any(entry.spec == "chars" for entry in drawn)
+    return whole * has_characters + f" {MARKED}" * any(measured[each].caveat for each in drawn)
 
 
 def _show_trade_off(measured: Measured, hidden: int) -> None:
@@ -131,7 +137,7 @@ def _show_trade_off(measured: Measured, hidden: int) -> None:
             cliponaxis=False,
             marker={"color": entry.colour, "size": 16, "symbol": "x" if each.caveat else 0},
             hovertemplate="%{text}<br>%{x:,} entries, %{y:,} tokens<br>"
-            f"{_millions(sizes[entry] * hidden)} embedding parameters{marked(each.caveat)}<extra></extra>",
+            f"{_millions(sizes[entry] * hidden)} parameters{marked(each.caveat)}<extra></extra>",
         )
     span = [math.log10(min(sizes.values())) - 0.6, math.log10(max(sizes.values())) + 0.6]
     figure.update_xaxes(type="log", title="Vocabulary entries, log scale", range=span, dtick=1)
@@ -142,7 +148,7 @@ def _show_trade_off(measured: Measured, hidden: int) -> None:
         best = min(fair, key=lambda entry: measured[entry].tokens)
         title = f"{best.name} is shortest, with {sizes[best]:,} entries"
     subtitle = "A larger vocabulary buys a shorter sequence only if it suits the text."
-    subtitle += f" {MARKED}" * (len(fair) < len(measured))
+    subtitle += _notes(measured)
     show_chart(figure, title, "vocabulary-size", subtitle=subtitle, title_characters=HALF_WIDTH)
 
 

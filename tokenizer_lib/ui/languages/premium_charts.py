@@ -29,7 +29,8 @@ from tokenizer_lib.ui.visitor import current
 
 _ROW_PIXELS = 19
 _ROWS_WITHOUT_SCROLLING = 40
-_LONGEST_NAME = 30
+_LONGEST_NAME = 27
+_INK = "#11141b"
 _DARK_FROM = 6.3
 # In doublings of the premium, from a half to 16 times. The same premium always has one colour.
 _SCALE = [
@@ -81,15 +82,33 @@ def _lines(survey: Survey, entry: Entry) -> list[_Line]:
     ]
 
 
-def _figure(lines: Sequence[_Line]) -> Any:
-    figure = blank_figure(175 + _ROW_PIXELS * max(len(lines), 7), barmode="overlay", bargap=0.18)
-    return figure.update_yaxes(
-        tickvals=list(range(len(lines))),
-        ticktext=[line.label for line in lines],
-        range=[len(lines) - 0.5, -0.5],
-        showgrid=False,
-        zeroline=False,
+def _figure(lines: Sequence[_Line], left_edge: float) -> Any:
+    scale = current().text_scale
+    figure = blank_figure(160 + _ROW_PIXELS * max(len(lines), 7), barmode="overlay", bargap=0.18)
+    figure.update_layout(margin={"t": round(54 * scale), "b": 4})
+    figure.update_yaxes(range=[len(lines) - 0.5, -0.5], showgrid=False, zeroline=False)
+    places, labels = list(range(len(lines))), [line.label for line in lines]
+    if len(lines) <= _ROWS_WITHOUT_SCROLLING:
+        return figure.update_yaxes(tickvals=places, ticktext=labels)
+    # Plotly takes many seconds over hundreds of ticks, and none over as many texts.
+    figure.update_layout(margin={"l": round(7 * _LONGEST_NAME * scale)})
+    figure.add_scatter(
+        x=[left_edge] * len(lines),
+        y=places,
+        text=[f"{label}\xa0" for label in labels],
+        mode="text",
+        textposition="middle left",
+        cliponaxis=False,
+        hoverinfo="skip",
+        **_undimmed(GREY),
     )
+    return figure.update_yaxes(showticklabels=False, tickvals=[])
+
+
+def _undimmed(ink: str) -> dict[str, Any]:
+    """A click would otherwise fade everything else."""
+    style = {"marker": {"opacity": 1}, "textfont": {"color": ink}}
+    return {"selected": style, "unselected": style}
 
 
 def _hover(survey: Survey, entry: Entry, each: Premium) -> str:
@@ -106,7 +125,7 @@ def _show_bars(survey: Survey, entry: Entry) -> None:
     drawn = {at: survey.premiums[entry][e.language] for at, e in enumerate(lines) if e.language}
     found, base = list(drawn.values()), survey.name(survey.baseline)
     values, caveats = [each.plotted or 0 for each in found], [each.caveat for each in found]
-    figure = _figure(lines)
+    figure = _figure(lines, 0)
     figure.add_bar(
         orientation="h",
         y=list(drawn),
@@ -123,12 +142,12 @@ def _show_bars(survey: Survey, entry: Entry) -> None:
             "color": [GREY if each.language == survey.baseline else entry.colour for each in found],
             "pattern": hatching(caveats),
         },
-        unselected={"marker": {"opacity": 0.75}},
+        **_undimmed(GREY),
     )
     figure.add_vline(1, line={"color": GREY, "width": 1, "dash": "dot"}, layer="below")
     span = [0, reach(values, caveats, 1.18)]
-    axis = {"title": chart_text(f"Tokens, × {base}"), "range": span, "ticksuffix": "×"}
-    figure.update_xaxes(**axis, side="top" if len(lines) > _ROWS_WITHOUT_SCROLLING else "bottom")
+    axis = {"text": chart_text(f"Tokens, × {base}"), "standoff": 2}
+    figure.update_xaxes(title=axis, range=span, ticksuffix="×", side="top")
     fair = [each for each in found if not each.caveat and each.language != survey.baseline]
     title, subtitle = f"{entry.name} gives no fair premium for these languages", ""
     if fair:
@@ -146,7 +165,7 @@ def _show_heatmap(survey: Survey) -> None:
     lines = _lines(survey, entries[0])
     grid = [[survey.premiums[e].get(line.language or "") for e in entries] for line in lines]
     lowest = {language: survey.lowest(language) for language in survey.languages}
-    figure = _figure(lines)
+    figure = _figure(lines, -0.5)
     figure.add_heatmap(
         z=[[math.log2(e.premium) if e and not e.caveat else None for e in row] for row in grid],
         colorscale=_SCALE,
@@ -160,10 +179,6 @@ def _show_heatmap(survey: Survey) -> None:
     # A heatmap can be neither clicked nor hatched, so a clear bar lies on each cell.
     cells = [(x, y, each) for y, row in enumerate(grid) for x, each in enumerate(row) if each]
     caveats = [each.caveat for _, _, each in cells]
-    inks = [
-        "#ffffff" if not each.caveat and each.premium > _DARK_FROM else "#11141b"
-        for _, _, each in cells
-    ]
     figure.add_bar(
         orientation="h",
         base=[x - 0.5 for x, _, _ in cells],
@@ -175,7 +190,7 @@ def _show_heatmap(survey: Survey) -> None:
         insidetextanchor="middle",
         insidetextfont={
             "size": round((13 if len(entries) < 6 else 11) * current().text_scale),
-            "color": inks,
+            "color": _INK,
         },
         constraintext="none",
         textangle=0,
@@ -183,10 +198,9 @@ def _show_heatmap(survey: Survey) -> None:
         hoverinfo="text",
         marker={
             "color": ["#e4e6ec" if caveat else "rgba(0,0,0,0)" for caveat in caveats],
-            "pattern": hatching(caveats)
-            | {"fgcolor": "#b4b9c6", "fgopacity": 0.5, "fillmode": "overlay"},
+            "pattern": hatching(caveats) | {"fgcolor": "#c3c7d2", "fillmode": "overlay"},
         },
-        unselected={"marker": {"opacity": 1}},
+        **_undimmed(_INK),
     )
     figure.update_xaxes(
         tickvals=list(range(len(entries))),
@@ -195,19 +209,21 @@ def _show_heatmap(survey: Survey) -> None:
         side="top",
         range=[-0.5, len(entries) - 0.5],
     )
-    title = "No premium here is a fair measure"
+    title = "The premium by language and tokenizer"
     if wins := Counter(filter(None, lowest.values())).most_common(1):
         others = len(survey.languages) - 1
         title = f"{wins[0][0].name} has the lowest premium in {wins[0][1]} of {others} languages"
-    subtitle = f"Tokens, × the same tokenizer's for {survey.name(survey.baseline)}. ★ Lowest."
-    subtitle += " ⚠ Share of the text lost: not ranked." * any(caveats)
+    subtitle = f"Tokens, × the same tokenizer's for {survey.name(survey.baseline)}."
+    subtitle += " ★ Lowest." * bool(wins)
+    subtitle += f" {MARKED}" * any(caveats)
     targets = [(entries[x], each.language) for x, _, each in cells]
     _show_clickable(figure, title, subtitle, "language-heatmap", targets)
 
 
 def _cell_text(each: Premium, is_lowest: bool) -> str:
     if not each.caveat:
-        return f"<b>★ {times(each.premium)}</b>" if is_lowest else times(each.premium)
+        text = f"<b>★ {times(each.premium)}</b>" if is_lowest else times(each.premium)
+        return f'<span style="color:#fff">{text}</span>' if each.premium > _DARK_FROM else text
     if each.plotted is None:
         return "⚠ no words"
     is_inherited = each.caveat.endswith("baseline")
@@ -221,12 +237,13 @@ def _show_clickable(
     settings = current().settings
 
     def pick() -> None:
-        for point in st.session_state[key].selection.points[-1:]:
-            entry, language = targets[point["point_index"]]
+        # A second click on the same bar clears Plotly's selection, and still means that bar.
+        points = st.session_state[key].selection.points or st.session_state.get(f"{key}-last", [])
+        st.session_state[f"{key}-last"] = points
+        for point in points[-1:]:
+            entry, language = targets[min(point["point_index"], len(targets) - 1)]
             settings.update({"languages.shown": entry.spec, "languages.language": language})
             st.session_state["language-clicks"] = st.session_state.get("language-clicks", 0) + 1
 
-    if figure.layout.xaxis.side == "top":
-        figure.update_layout(margin={"t": round(50 * current().text_scale)})
     options = {"on_select": pick, "selection_mode": "points", "title_characters": HALF_WIDTH}
     show_chart(figure, title, key, subtitle=subtitle, **options)

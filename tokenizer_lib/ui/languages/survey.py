@@ -10,7 +10,7 @@ from tokenizer_lib.analysis.languages import Premium, lowest_premium
 from tokenizer_lib.errors import PlaygroundError
 from tokenizer_lib.ui.compare.data_tables import show_table
 from tokenizer_lib.ui.compare.entries import Entry
-from tokenizer_lib.ui.compare.plots import percent, times
+from tokenizer_lib.ui.compare.plots import percent
 from tokenizer_lib.ui.languages.sources import Source
 from tokenizer_lib.ui.notices import code_span, notice
 
@@ -30,7 +30,7 @@ class Survey:
 
     def lowest(self, language: str) -> Entry | None:
         found = {entry: premiums[language] for entry, premiums in self.premiums.items()}
-        return None if language == self.baseline else lowest_premium(found)
+        return None if language == self.baseline or len(found) < 2 else lowest_premium(found)
 
 
 def take_survey(source: Source, entries: Sequence[Entry], baseline: str) -> Survey:
@@ -74,4 +74,4 @@ def show_survey_table(survey: Survey) -> None:
         for language in sorted(survey.languages, key=survey.name)
         for entry, premiums in survey.premiums.items()
     ]
-    show_table(rows, "language-premiums", {"Premium": times, "Unknown or dropped": percent})
+    show_table(rows, "premium-table", {"Premium": "{:.2f}×".format, "Unknown or dropped": percent})

@@ -1,0 +1,33 @@
+"""Reading charts and tables off a page."""
+
+import csv
+import io
+
+from browser.driving import downloaded, settle
+
+
+def chart(page, key):
+    found = page.locator(f".st-key-{key} .js-plotly-plot")
+    found.wait_for()
+    return found
+
+
+def bars(page, key):
+    """The chart's last trace, as Plotly holds it."""
+    return chart(page, key).evaluate("plot => plot.data.at(-1)")
+
+
+def csv_rows(page, key):
+    content = downloaded(page, page.locator(f".st-key-{key}-csv button").first)
+    return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
+
+
+def show_view(page, name):
+    page.get_by_role("radio", name=name).click()
+    settle(page)
+
+
+def upload(page, files):
+    """`files` maps a name to its bytes."""
+    given = [{"name": name, "mimeType": "text/plain", "buffer": files[name]} for name in files]
+    page.get_by_test_id("stFileUploaderDropzoneInput").set_input_files(given)

@@ -1,0 +1,85 @@
+import pytest
+from browser.charting import bars, chart, csv_rows, show_view, upload
+from browser.driving import choose, drawn_ids, settle
+from playwright.sync_api import expect
+from support import BERT, GPT2, T5, reference, shared
+
+from tokenizer_lib.analysis.udhr import translations
+
+
+def open_languages(visit, **settings):
+    settings = {f"languages.{name}": value for name, value in settings.items()}
+    page = visit("/languages", state={"settings": settings})
+    settle(page)
+    return page
+
+
+def ids_of(code, article):
+    return reference(GPT2)(translations()[code].articles[article - 1]).input_ids
+
+
+def test_the_opening_view_and_a_click_on_a_bar_and_a_cell(visit):
+    page = open_languages(visit)
+    expect(chart(page, "language-premiums")).to_contain_text("GPT-2: Burmese takes")
+    premiums = bars(page, "language-premiums")["x"]
+    assert premiums == sorted(premiums, reverse=True)
+    assert (len(premiums), len(bars(page, "language-heatmap")["x"])) == (25, 100)
+    expect(page.get_by_text("about 10% at the median")).to_be_attached()
+
+    chart(page, "language-premiums").locator(".barlayer .point path").first.click(force=True)
+    expect(page.locator(".meaning")).to_contain_text(f"{1 / premiums[0]:.0%} of the window is left")
+    expect(page.locator(".meaning")).to_be_in_viewport()
+    settle(page)
+    assert drawn_ids(page) == ids_of("mya", 1) + ids_of("eng", 1)
+    page.wait_for_timeout(600)
+    chart(page, "language-heatmap").locator(".barlayer .point path").nth(7).click(force=True)
+    expect(page.locator(".meaning")).to_contain_text("With XLM-R, Tamil")
+
+
+def test_lost_text_is_marked_and_never_lowest(visit):
+    page = open_languages(
+        visit, tokenizers=[T5, BERT, GPT2], chosen=["jpn", "cmn_hans", "deu_1996"], language="jpn"
+    )
+    expect(chart(page, "language-premiums")).to_contain_text("T5: German takes")
+    assert bars(page, "language-premiums")["marker"]["pattern"]["shape"] == ["", "", "/", "/"]
+    cells = bars(page, "language-heatmap")["text"]
+    for t5, bert, gpt2 in (cells[6:9], cells[9:]):
+        assert ("lost" in t5, "lost" in bert, "★" in gpt2) == (True, True, True)
+    expect(page.locator(".st-key-passage .notice")).to_contain_text("T5 loses")
+
+    show_view(page, "Words to bytes")
+    expect(page.get_by_text("Whitespace cannot segment Japanese")).to_be_visible()
+    counts = bars(page, "language-granularities")["y"]
+    japanese = "".join(translations()["jpn"].articles)
+    assert (counts[0], counts[-2:]) == (0, [len(japanese), len(japanese.encode())])
+    choose(page, "Baseline", "German")
+    expect(chart(page, "language-granularities")).to_contain_text("Japanese against German")
+
+
+def test_all_languages_by_script(visit):
+    page = open_languages(visit, tokenizers=["bytes"], all=True)
+    expect(chart(page, "language-premiums")).to_contain_text("CYRILLIC")
+    assert len(bars(page, "language-premiums")["x"]) == len(translations())
+
+
+def test_typed_text_stays_text_and_unequal_lengths_get_a_message(visit):
+    name = "<b>$x$</b> %{y}"
+    page = open_languages(
+        visit, tokenizers=["bytes"], source="Type", count=2, text1="ab", text2="語語", name2=name
+    )
+    expect(chart(page, "language-premiums")).to_contain_text(f"{name} takes 3.00×")
+    box = page.get_by_label("Text of language 2")
+    box.fill("語\n語")
+    box.press("Control+Enter")
+    expect(page.get_by_role("alert")).to_contain_text(f"English has 1 row and {name} has 2")
+    expect(box).to_have_value("語\n語")
+
+
+def test_uploading_flores(visit):
+    files = {path.name: path.read_bytes() for path in shared("flores").glob("*.txt")}
+    page = open_languages(visit, tokenizers=[GPT2], source="Upload", view="Table")
+    upload(page, files)
+    expect(page.locator(".data-table tbody tr")).to_have_count(7, timeout=90_000)
+    settle(page)
+    found = {row["Language"]: float(row["Premium"]) for row in csv_rows(page, "premium-table")}
+    assert (found["eng_Latn"], found["mya_Mymr"]) == (1, pytest.approx(16.89, rel=0.02))
