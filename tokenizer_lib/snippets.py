@@ -7,6 +7,7 @@ from typing import Any
 
 from tokenizer_lib.batch_layout import BatchLayout
 from tokenizer_lib.errors import InputError
+from tokenizer_lib.recipes import Recipe
 from tokenizer_lib.setups import Setup
 from tokenizer_lib.tokenizer import Tokenizer
 
@@ -20,7 +21,7 @@ def text_snippet(tokenizer: Tokenizer, setup: Setup, output: str = "list") -> st
     lines = [*loading_lines(tokenizer), "", f"text = {literal(setup.texts[0])}"]
     if _is_transformers(tokenizer):
         tensors = {"return_tensors": _TENSORS[output]} if output in _TENSORS else {}
-        call = _call("tokenizer", ["text"], setup.call | tensors)
+        call = call_code("tokenizer", ["text"], setup.call | tensors)
         return _script([*lines, f"encoded = {call}", 'print(encoded["input_ids"])'])
     expression = _encode_expression(tokenizer, setup.call)
     if not tokenizer.has_ids:
@@ -35,7 +36,7 @@ def batch_snippet(tokenizer: Tokenizer, setup: Setup, output: str = "list") -> s
     if not _is_transformers(tokenizer):
         return _script(_printing(lines + _own_batching(tokenizer, setup), output))
     tensors = {"return_tensors": _TENSORS[output]} if output in _TENSORS else {}
-    call = _call("tokenizer", ["texts", "pairs"][: 1 + bool(setup.pairs)], setup.call | tensors)
+    call = call_code("tokenizer", ["texts", "pairs"][: 1 + bool(setup.pairs)], setup.call | tensors)
     return _script([*lines, f"batch = {call}", 'print(batch["input_ids"])'])
 
 
@@ -43,7 +44,7 @@ def chat_snippet(tokenizer: Tokenizer, setup: Setup, output: str = "list") -> st
     options = setup.chat | {"tokenize": True, "return_dict": True}
     if output in _TENSORS:
         options["return_tensors"] = _TENSORS[output]
-    call = _call("tokenizer.apply_chat_template", ["messages"], options)
+    call = call_code("tokenizer.apply_chat_template", ["messages"], options)
     lines = [*loading_lines(tokenizer), "", f"messages = {literal(setup.messages)}"]
     return _script([*lines, f"encoded = {call}", 'print(encoded["input_ids"])'])
 
@@ -56,12 +57,12 @@ def literal(value: Any) -> str:
     return "[\n" + "".join(f"    {item!r},\n" for item in value) + "]"
 
 
-def loading_lines(tokenizer: Tokenizer) -> list[str]:
-    """The lines that open this tokenizer with its own library."""
+def loading_lines(tokenizer: Tokenizer, recipe: Recipe | None = None) -> list[str]:
+    """The lines that open this tokenizer with its own library, or a `recipe` varied from it."""
     anything: Any = tokenizer
     match tokenizer.card.library:
         case "transformers":
-            return _transformers_loading(anything)
+            return _transformers_loading(anything, recipe or tokenizer.recipe)
         case "tiktoken":
             name = anything.encoding.name
             return ["import tiktoken", "", f"tokenizer = tiktoken.get_encoding({name!r})"]
@@ -93,8 +94,10 @@ def _location(tokenizer: Tokenizer) -> str:
     return "." if _is_transformers(tokenizer) else next(iter(files.contents))
 
 
-def _transformers_loading(tokenizer: Any) -> list[str]:
-    recipe, class_name = tokenizer.recipe, tokenizer.origin.class_name
+def _transformers_loading(tokenizer: Any, recipe: Recipe) -> list[str]:
+    class_name = (
+        "PreTrainedTokenizerFast" if recipe.loader == "file" else tokenizer.origin.class_name
+    )
     source, options, notes = repr(_location(tokenizer)), dict(recipe.load), []
     opener = f"{class_name}.from_pretrained"
     if recipe.spec == "builtin" and not recipe.files:
@@ -116,12 +119,12 @@ def _transformers_loading(tokenizer: Any) -> list[str]:
         f"from transformers import {', '.join(names)}",
         *notes,
         "",
-        f"tokenizer = {_call(opener, [source], options)}",
+        f"tokenizer = {call_code(opener, [source], options)}",
     ]
     for token in recipe.add_tokens:
         flags = {name: flag for name, flag in token.items() if name != "content"}
         lines.append(
-            f"tokenizer.add_tokens({_call('AddedToken', [repr(token['content'])], flags)})"
+            f"tokenizer.add_tokens({call_code('AddedToken', [repr(token['content'])], flags)})"
         )
     return lines
 
@@ -156,7 +159,7 @@ def _encode_expression(tokenizer: Any, call: Mapping[str, Any]) -> str:
                 for name, ids in zip(("add_bos", "add_eos"), wrapping, strict=True)
                 if ids
             }
-            return _call("tokenizer.encode", ["text"], added)
+            return call_code("tokenizer.encode", ["text"], added)
         case "spaCy":
             return "[token.text for token in nlp(text)]"
         case "NLTK" if tokenizer.has_punkt_tab:
@@ -225,7 +228,7 @@ def _printing(lines: list[str], output: str) -> list[str]:
     return [f"import {module}", *lines, f"print({module}.{function}(input_ids))"]
 
 
-def _call(function: str, positional: list[str], options: Mapping[str, Any]) -> str:
+def call_code(function: str, positional: list[str], options: Mapping[str, Any]) -> str:
     """An option's name comes from a setup file, so it is never trusted to be an identifier."""
     arguments = positional + [
         f"{name}={value!r}"

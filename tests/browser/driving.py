@@ -32,6 +32,18 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def wait_until_healthy(url, process):
+    for _ in range(600):
+        try:
+            urllib.request.urlopen(f"{url}/_stcore/health", timeout=5).close()
+            return True
+        except OSError:
+            if process.poll() is not None:
+                break
+            time.sleep(0.1)
+    return False
+
+
 class Server:
     """`streamlit run app.py`, or another `command` that reads Streamlit's variables."""
 
@@ -54,14 +66,8 @@ class Server:
         self.process = subprocess.Popen(
             self.command, env=self.env, cwd=self.cwd, stdout=self._log, stderr=self._log
         )
-        for _ in range(600):
-            try:
-                urllib.request.urlopen(f"{self.url}/_stcore/health", timeout=5).close()
-                return self
-            except OSError:
-                assert self.process.poll() is None, self.log
-                time.sleep(0.1)
-        raise TimeoutError(self.log)
+        assert wait_until_healthy(self.url, self.process), self.log
+        return self
 
     def __exit__(self, *_):
         self.process.kill()
@@ -108,6 +114,12 @@ def choose(page, label, option):
 def open_page(page, title):
     page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
     settle(page)
+
+
+def open_panel(page, name):
+    page.get_by_test_id("stPopoverButton").filter(has_text=name).first.click()
+    settle(page)
+    return page.get_by_test_id("stPopoverBody").last
 
 
 def drawn_ids(page):

@@ -1,6 +1,6 @@
 import json
 
-from browser.driving import choose, downloaded, settle
+from browser.driving import choose, downloaded, open_panel, settle
 from playwright.sync_api import expect
 from support import BERT, BERT_CHINESE, reference
 
@@ -75,7 +75,7 @@ def test_windows_download_as_text_chunks(visit):
 def test_rows_from_a_file_at_256_by_512(visit):
     texts = [f"row {n}\n" + "word " * (2 * n) for n in range(256)]
     page = open_batch(visit, BERT, ["a"], padding="max_length", truncation=True, max_length=512)
-    page.get_by_role("button", name="Open").click()
+    open_panel(page, "Open")
     table = "id;text\r\n" + "".join(f'{n};"{text}"\r\n' for n, text in enumerate(texts))
     file = {"name": "rows.csv", "mimeType": "text/csv", "buffer": table.encode("utf-8-sig")}
     page.locator(".st-key-batch-file input").set_input_files(file)

@@ -3,7 +3,7 @@ import io
 import json
 
 import pytest
-from browser.driving import choose, downloaded, drawn_ids, open_page, settle
+from browser.driving import choose, downloaded, drawn_ids, open_page, open_panel, settle
 from playwright.sync_api import expect
 from support import BERT, BERT_CHINESE, GPT2, MISTRAL, SMOL, reference, shared
 
@@ -21,12 +21,6 @@ def expect_tokens_of(page, text, spec=GPT2, **options):
     expect(page.get_by_test_id("token-count")).to_have_text(f"{len(ids):,}")
     settle(page)
     assert drawn_ids(page) == ids
-
-
-def open_panel(page, name):
-    page.get_by_role("button", name=name).first.click()
-    settle(page)
-    return page.get_by_test_id("stPopoverBody").last
 
 
 def test_opens_on_a_tokenized_sample_with_no_scrolling(visit):

@@ -70,11 +70,24 @@ class HuggingFaceTokenizer(Tokenizer):
         """A copy of the transformers tokenizer that no other thread is using."""
         with self._lock:
             if not self._spare:
-                self._spare.append(copy.deepcopy(self.pretrained))
+                self._spare.append(self._copy())
             spare = self._spare[0]
             spare.padding_side = self.card.padding_side
             spare.truncation_side = self.card.truncation_side
             yield spare
+
+    def _copy(self) -> Any:
+        if not self.backend:
+            return copy.deepcopy(self.pretrained)
+        # Calls never change the model, and copying one as large as XLM-R's takes seconds.
+        twin = type(self.backend)(self.backend.model)
+        for stage in ("normalizer", "pre_tokenizer", "post_processor", "decoder"):
+            setattr(twin, stage, getattr(self.backend, stage))
+        added = self.backend.get_added_tokens_decoder()
+        twin.add_tokens([added[token_id] for token_id in sorted(added)])
+        if twin.get_added_tokens_decoder() != added:
+            twin = copy.deepcopy(self.backend)
+        return copy.deepcopy(self.pretrained, {id(self.backend): twin})
 
     def _encode(self, text: str, add_special: bool, split_special: bool | None) -> Encoding:
         found = self._call([text], add_special, split_special, with_offsets=True)[0]

@@ -70,7 +70,9 @@ def open_pretrained(recipe: Recipe, on_progress: OnProgress | None) -> HuggingFa
             )
         except Exception as error:
             raise _diagnosis(recipe, contents, error) or error from None
-    if pretrained.vocab_size <= len(pretrained.all_special_ids):
+    # With only config files, many classes load a handful of built-in entries without a word.
+    has_no_entries = pretrained.is_fast and contents.keys() <= set(CONFIG_FILES)
+    if has_no_entries or pretrained.vocab_size <= len(pretrained.all_special_ids):
         raise _no_vocabulary(recipe)
     pretrained.add_tokens([transformers.AddedToken(**token) for token in recipe.add_tokens])
     return backend_class(pretrained)(pretrained, Origin(contents, class_name, note))

@@ -1,7 +1,7 @@
 """Pasted IDs drawn as the tokens they name, with those that name none marked in place."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -43,7 +43,7 @@ def _spelt_out(tokenizer: Tokenizer, ids: list[int]) -> Encoding:
     edges = np.cumsum([0, *map(len, pieces)]).tolist()
     spans = [
         (span_of_byte[start][0], span_of_byte[end - 1][1]) if start < end else (0, 0)
-        for start, end in zip(edges, edges[1:], strict=False)
+        for start, end in pairwise(edges)
     ]
     encoding = Encoding(tokenizer, data.decode(errors="backslashreplace"), ids, spans.copy)
     encoding.spans = encoding.offset_array

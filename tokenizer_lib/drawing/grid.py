@@ -127,7 +127,8 @@ class Grid:
                     struck = " ".join(f"<del>{_piece_html(piece)}</del>" for piece in pieces)
                     more = " …" * (len(ids) > len(near))
                     lines.append(
-                        f"<div><b>{len(ids):,} cut from the {name}’s {end}:</b> {struck}{more}</div>"
+                        f"<div><b>{len(ids):,} cut from the {name}’s {end}:</b> "
+                        f"{struck}{more}</div>"
                     )
         return (
             f'<div class="cut" style="--span:{CUT_COLUMNS}">{"".join(lines)}</div>' if lines else ""

@@ -65,7 +65,8 @@ def show_card(tokenizer: Tokenizer) -> None:
     listed = sorted(card.special_tokens, key=lambda token: not token.roles)[:_MOST_SPECIAL_TOKENS]
     rows = "".join(
         f'<tr><td class="tokens"><span class="t special">{text_html(token.piece)}</span></td>'
-        f"<td>{token.id}</td><td>{escape(', '.join(_ROLES.get(r, r) for r in token.roles))}</td></tr>"
+        f"<td>{token.id}</td>"
+        f"<td>{escape(', '.join(_ROLES.get(r, r) for r in token.roles))}</td></tr>"
         for token in listed
     )
     if more := len(card.special_tokens) - len(listed):

@@ -114,8 +114,8 @@ def show_remarks(layout: BatchLayout) -> None:
         )
     if layout.has_windows:
         caption(
-            f"{len(layout.setup.texts):,} rows became {len(batch.input_ids):,} windows. A bar above "
-            "a token marks the overlap: the window before holds that token too."
+            f"{len(layout.setup.texts):,} rows became {len(batch.input_ids):,} windows. "
+            "A bar above a token marks the overlap: the window before holds it too."
         )
         with st.container(horizontal=True):
             download("Text chunks, JSONL", partial(_chunk_lines, layout), "chunks.jsonl")
@@ -124,9 +124,7 @@ def show_remarks(layout: BatchLayout) -> None:
         name for name in _layers() if name in LAYERS[1:4] and name not in batch.model_input_names
     ]
     if unasked:
-        caption(
-            f"The library returns {' and '.join(unasked)} only on request; the model gets no such input."
-        )
+        caption(f"The library returns {' and '.join(unasked)} only on request.")
 
 
 def export(layout: BatchLayout) -> None:

@@ -90,7 +90,8 @@ def _show_prompt(tokenizer: Tokenizer, setup: Setup, chat: Chat) -> None:
     live_tokens("chat-tokens", TokenView(tokenizer, False, None, chat.prompt, marks))
     names = [message["role"] for message in setup.messages] + ["generation prompt"]
     rows = "".join(
-        f"<tr><th>{escape(name)}</th><td>{own}</td><td>{template}</td><td>{own + template}</td></tr>"
+        f"<tr><th>{escape(name)}</th><td>{own}</td><td>{template}</td>"
+        f"<td>{own + template}</td></tr>"
         for turn, name in enumerate(names)
         for own, template in [tokens.counts(turn)]
         if own + template or turn < len(setup.messages)

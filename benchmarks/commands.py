@@ -1,0 +1,36 @@
+"""From a command to its answer, beside a bare script."""
+
+import argparse
+import subprocess
+import sys
+from functools import partial
+
+from benchmarks.harness import GPT2, browsing, median_ms, open_tab, row, serving
+from tokenizer_lib import load
+
+_LOAD = f"from transformers import AutoTokenizer as A; A.from_pretrained('{GPT2}', local_files_only=True)"
+
+
+def run(arguments: argparse.Namespace) -> None:
+    load(GPT2)
+
+    def python(*words: str) -> float:
+        call = partial(subprocess.run, [sys.executable, *words], capture_output=True, check=True)
+        return median_ms(call, 3)
+
+    with browsing() as browser:
+
+        def first_tokens() -> None:
+            with serving() as (url, _):
+                open_tab(browser, url, '[data-testid="token"]').close()
+
+        cases = {
+            "command to first tokens": (median_ms(first_tokens, 3), f"import streamlit; {_LOAD}"),
+            "check, GPT-2": (python("-m", "tokenizer_lib", "check", GPT2), _LOAD),
+            "--help": (python("-m", "tokenizer_lib", "--help"), "import argparse"),
+            "import tokenizer_lib": (python("-c", "import tokenizer_lib"), "pass"),
+        }
+    row("ms", "ours", "bare script", "ratio", is_heading=True)
+    for name, (ours, script) in cases.items():
+        bare = python("-c", script)
+        row(name, f"{ours:,.0f}", f"{bare:,.0f}", f"{ours / bare:.2f}")
