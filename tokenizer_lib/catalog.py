@@ -19,6 +19,7 @@ class Preset:
     group: str
     also: str = ""
     """More words to find it by, such as the models that use it."""
+    opening: bool = False
 
 
 @cache
@@ -29,6 +30,10 @@ def presets() -> dict[str, Preset]:
         for group, entries in groups.items()
         for entry in entries
     }
+
+
+def opening_specs() -> list[str]:
+    return [spec for spec, preset in presets().items() if preset.opening]
 
 
 def label(spec: str) -> str:

@@ -11,7 +11,7 @@ from tokenizer_lib.errors import InputError
 from tokenizer_lib.limits import MAX_DECK_BYTES, MAX_DECK_STEPS, check_limit
 from tokenizer_lib.links import VERSION, State
 from tokenizer_lib.paths import ASSETS
-from tokenizer_lib.setups import check_version, readable_json
+from tokenizer_lib.setups import Setup, check_version, readable_json
 from tokenizer_lib.text_files import parse_json
 from tokenizer_lib.tokenizer import Tokenizer
 
@@ -92,11 +92,11 @@ def _step(number: int, data: object) -> Step:
         raise InputError(f"Step {number} of the deck: {error}") from None
 
 
-def with_figures(words: str, text: str, open_spec: Callable[[str | None], Tokenizer]) -> str:
-    """Fill in `{tokens}`, `{tokens SPEC}`, `{premium SPEC LANGUAGE}` and the like from `text`.
+def with_figures(words: str, setup: Setup, open_spec: Callable[[str | None], Tokenizer]) -> str:
+    """Fill in `{tokens}`, `{tokens SPEC}`, `{premium SPEC LANGUAGE}` and the like.
 
-    `open_spec(None)` gives the step's own tokenizer, whose counts include its special tokens, as
-    the first page's do. Counts for a named one leave them out, as comparisons do.
+    `open_spec(None)` gives the setup's own tokenizer, which counts the setup's text as the first
+    page does. Counts for a named one leave out special tokens, as comparisons do.
     """
 
     def figure(match: re.Match[str]) -> str:
@@ -105,8 +105,8 @@ def with_figures(words: str, text: str, open_spec: Callable[[str | None], Tokeni
             return f"{_premium(open_spec(spec), language):.1f}"
         from tokenizer_lib.document import Document
 
-        tokenizer = open_spec(spec)
-        counts = Document(tokenizer, text, add_special_tokens=spec is None).counts
+        options = {"add_special_tokens": False} if spec else setup.encode_options()
+        counts = Document(open_spec(spec), str(setup.texts[0]), **options).counts
         return f"{getattr(counts, name):,}"
 
     return _FIGURE.sub(figure, words)

@@ -64,6 +64,14 @@ class Setup:
     def from_json(cls, content: str | bytes, name: str = "The setup") -> Self:
         return cls.from_dict(parse_json(content, name))
 
+    def encode_options(self) -> dict[str, Any]:
+        """The call options that `Tokenizer.encode` takes."""
+        split = self.call.get("split_special_tokens")
+        return {
+            "add_special_tokens": bool(self.call.get("add_special_tokens", True)),
+            "split_special_tokens": None if split is None else bool(split),
+        }
+
     def to_dict(self) -> dict[str, Any]:
         blank = vars(Setup(""))
         given = {name: value for name, value in vars(self).items() if value != blank[name]}

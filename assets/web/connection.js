@@ -2,6 +2,7 @@
 
 const ADDRESS = new URL("../live", import.meta.url.replace(/^http/, "ws"));
 const RETRY_MS = 500;
+const UNKNOWN_HANDLE = 1008;
 const ASTRAL = /[\ud800-\udbff][\udc00-\udfff]/g;
 
 /**
@@ -9,6 +10,7 @@ const ASTRAL = /[\ud800-\udbff][\udc00-\udfff]/g;
  * @property {(caret: number | null) => void} [changed] The text changed, or the socket is new.
  * @property {() => void} [replaced] The server set another text.
  * @property {(online: boolean) => void} [status]
+ * @property {() => void} [forgotten] The server no longer knows this visitor.
  * @property {(reply: any) => void} [reply]
  */
 
@@ -89,8 +91,9 @@ function connect() {
     tell("replaced");
     tell("changed", 0);
   };
-  own.onclose = () => {
+  own.onclose = ({ code }) => {
     if (own !== socket) return;
+    if (code === UNKNOWN_HANDLE) tell("forgotten");
     tell("status", false);
     setTimeout(() => own === socket && connect(), RETRY_MS);
   };

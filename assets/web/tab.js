@@ -50,6 +50,8 @@ export default component(({ trigger }) => {
   const listening = new AbortController();
   addEventListener("hashchange", openLink, listening);
   addEventListener("resize", resized, listening);
+  // Streamlit reconnects to a restarted server, but runs the page only when something changes.
+  const stop = connection.listen("tab", { forgotten: () => trigger("wake", Date.now()) });
   return {
     update({ handle, revision, state }) {
       if (state !== undefined) {
@@ -61,6 +63,6 @@ export default component(({ trigger }) => {
         forgetLink();
       }
     },
-    close: () => listening.abort(),
+    close: () => (listening.abort(), stop()),
   };
 });

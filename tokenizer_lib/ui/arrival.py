@@ -25,7 +25,7 @@ def has_arrived() -> bool:
         state = json.dumps(visitor.state(with_text=False).to_dict(), default=str)
         data["state"] = state if len(state) <= MAX_STATE_BYTES else "{}"
     with st.container(key="arrival"):
-        mount("tab", "tab", data, arrive=_arrive, resize=_resize)
+        mount("tab", "tab", data, arrive=_arrive, resize=_resize, wake=lambda _: None)
         if problem := st.session_state.pop("arrival-problem", None):
             notice(problem, "error")
     return arrived

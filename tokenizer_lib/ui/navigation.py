@@ -21,7 +21,6 @@ def pages() -> dict[str, StreamlitPage]:
     return {
         name: st.Page(PAGES / f"{name}.py", title=title, url_path=name, default=name == HOME)
         for name, title in TITLES.items()
-        if (PAGES / f"{name}.py").exists()
     }
 
 

@@ -82,12 +82,7 @@ def _opening(document: Document) -> Encoding:
 
 
 def _call() -> dict[str, Any]:
-    call = current().draft("text").call
-    split = call.get("split_special_tokens")
-    return {
-        "add_special_tokens": bool(call.get("add_special_tokens", True)),
-        "split_special_tokens": None if split is None else bool(split),
-    }
+    return current().draft("text").encode_options()
 
 
 def _explain(position: int) -> None:
