@@ -8,7 +8,10 @@ from functools import partial
 from benchmarks.harness import GPT2, browsing, median_ms, open_tab, row, serving
 from tokenizer_lib import load
 
-_LOAD = f"from transformers import AutoTokenizer as A; A.from_pretrained('{GPT2}', local_files_only=True)"
+_LOAD = (
+    "from transformers import AutoTokenizer; "
+    f"AutoTokenizer.from_pretrained('{GPT2}', local_files_only=True)"
+)
 
 
 def run(arguments: argparse.Namespace) -> None:

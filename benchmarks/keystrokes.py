@@ -16,15 +16,18 @@ _WATCH = """([selector, expected, patience]) => {
       observer.disconnect();
       listening.abort();
       const inPage = performance.now() - start;
-      requestAnimationFrame(() => requestAnimationFrame(() => resolve([inPage, performance.now() - start])));
+      const painted = () => resolve([inPage, performance.now() - start]);
+      requestAnimationFrame(() => requestAnimationFrame(painted));
     };
     const check = () => {
       const shown = document.querySelector(selector)?.textContent.replace(/\\D/g, "");
       if (start && shown && Number(shown) === expected) finish();
     };
     const observer = new MutationObserver(check);
-    addEventListener("keydown", (event) => (start = event.timeStamp), { capture: true, signal: listening.signal });
-    if (selector) observer.observe(document.body, { subtree: true, childList: true, characterData: true });
+    const { signal } = listening;
+    addEventListener("keydown", (event) => (start = event.timeStamp), { capture: true, signal });
+    const everything = { subtree: true, childList: true, characterData: true };
+    if (selector) observer.observe(document.body, everything);
     else addEventListener("input", finish, listening);
     setTimeout(() => resolve([Infinity, Infinity]), patience);
   });

@@ -12,7 +12,7 @@ _WATCH = """() => {
   window.timing = new Promise((resolve) => {
     const app = document.querySelector('[data-testid="stApp"]');
     let start;
-    addEventListener("pointerdown", (event) => (start = event.timeStamp), { capture: true, once: true });
+    addEventListener("pointerdown", (event) => (start ??= event.timeStamp), true);
     const observer = new MutationObserver(() => {
       if (!start || app.dataset.testScriptState !== "notRunning") return;
       observer.disconnect();

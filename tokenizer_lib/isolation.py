@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import suppress
+from importlib import import_module
 from typing import Any, TypeVar
 
 from tokenizer_lib.errors import LimitError
@@ -72,6 +73,15 @@ def run_isolated(
         _places.release()
     result: T = future.result()
     return result
+
+
+def start_worker(module: str) -> None:
+    """Have a worker ready, with `module` imported, before it is needed."""
+    run_isolated(_import, module, what="Starting a worker", seconds=_START_SECONDS)
+
+
+def _import(module: str) -> None:
+    import_module(module)
 
 
 @atexit.register

@@ -40,7 +40,7 @@ export function svgOf(picture) {
       const [x, y] = [round(left - frame.left), round(top - frame.top)];
       if (!isClear || stroke !== "none") {
         const radius = Math.min(parseFloat(style.borderTopLeftRadius), height / 2);
-        shapes.push(`<rect x="${x}" y="${y}" width="${round(Math.max(0, width - 1))}" height="${round(height)}" rx="${radius}" fill="${isClear ? "none" : style.backgroundColor}" stroke="${stroke}"${dashes}/>`);
+        shapes.push(`<rect x="${x}" y="${y}" width="${round(Math.max(0, element === picture ? width + 1 : width - 1))}" height="${round(height)}" rx="${radius}" fill="${isClear ? "none" : style.backgroundColor}" stroke="${stroke}"${dashes}/>`);
       }
       if (element.matches(".space")) shapes.push(`<circle cx="${round(x + width / 2)}" cy="${round(y + height / 2)}" r="1.5" fill="${style.color}"/>`);
       if (element.matches("del, .changed")) {

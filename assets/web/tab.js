@@ -54,6 +54,8 @@ export default component(({ trigger }) => {
   const stop = connection.listen("tab", { forgotten: () => trigger("wake", Date.now()) });
   return {
     update({ handle, revision, state }) {
+      // Panels open outside the app's element, and would not inherit its light or dark.
+      document.documentElement.style.colorScheme = getComputedStyle(document.querySelector(".stApp")).colorScheme;
       if (state !== undefined) {
         kept.state = state;
         connection.attach(handle, revision);

@@ -99,7 +99,9 @@ def settle(page):
         expect(page.get_by_test_id("stApp")).to_have_attribute(
             "data-test-script-state", "notRunning", timeout=60_000
         )
-        expect(page.locator('.token-view[aria-busy="true"]')).to_have_count(0)
+        expect(
+            page.locator('.token-view[aria-busy="true"], [data-testid="stSkeleton"]')
+        ).to_have_count(0)
 
 
 def choose(page, label, option):

@@ -93,7 +93,9 @@ def test_behind_nginx_as_the_docs_set_it_up(new_page, tmp_path):
         (tmp_path / "nginx.conf").write_text(
             "daemon off; master_process off; pid nginx.pid; events {} http { access_log off; "
             + "".join(f"{kind}_temp_path {tmp_path}; " for kind in kinds)
-            + f"server {{ listen 127.0.0.1:{port}; {location.replace('8501', str(behind.port))} }} }}"
+            + f"server {{ listen 127.0.0.1:{port}; "
+            + location.replace("8501", str(behind.port))
+            + "} }"
         )
         with subprocess.Popen([nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]) as proxy:
             try:

@@ -28,6 +28,8 @@ class Style:
     whitespace: bool = False
     titles: bool = False
     """Whether tokens carry tooltips, for a view that has no inspector."""
+    boxed: bool = False
+    """Whether each token is a box, as it is with its ID beneath it."""
 
 
 class Cell(NamedTuple):
@@ -75,6 +77,8 @@ def draw_block(encoding: Encoding, number: int, style: Style, marks: Sequence[st
         end = max(start, *(spans[member][1] for member in group))
         cells += pen.gap(reached, start)
         if len(group) == 1:
+            if style.boxed:
+                cells.append(Cell(direction_mark(encoding.text[start:end])))
             cells.append(pen.token(first + group[0], start, end))
         else:
             cells.append(pen.group([first + member for member in group], start, end))
@@ -105,7 +109,8 @@ def _groups(text: str, spans: list[list[int]]) -> Iterator[list[int]]:
                 inside.update(range(cluster.start() + 1, cluster.end()))
     group, reached = [0], spans[0][1]
     for index, (start, end) in enumerate(spans[1:], 1):
-        shares = start < end and (start < reached or (start == reached and start in inside))
+        continues = start == reached and start in inside and spans[index - 1][0] < start
+        shares = start < end and (start < reached or continues)
         if not shares or len(group) == _LARGEST_GROUP:
             yield group
             group = []

@@ -18,7 +18,7 @@ def ids_html(tokenizer: Tokenizer, ids: Sequence[int]) -> str:
         if is_known:
             encoding = _spelt_out(tokenizer, list(group))
             for number in range(block_count(encoding)):
-                cells += draw_block(encoding, number, Style(titles=True)).cells
+                cells += draw_block(encoding, number, Style(titles=True, boxed=True)).cells
         else:
             cells += map(_outsider, group)
     return f'<div class="tokens with-ids">{"".join(coloured(cells))}</div>'

@@ -21,7 +21,7 @@ def encoding_html(
     total: int | None = None,
 ) -> str:
     """The first `limit` tokens or so, and a line that counts the rest, of `total` if given."""
-    style = Style(label, whitespace, titles=True)
+    style = Style(label, whitespace, titles=True, boxed=with_ids)
     numbers = range(min(block_count(encoding), -(-limit // BLOCK_TOKENS)))
     blocks = [draw_block(encoding, number, style, marks) for number in numbers]
     cells = "".join(coloured(cell for block in blocks for cell in block.cells))

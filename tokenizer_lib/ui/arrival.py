@@ -60,4 +60,4 @@ def _arrive(brought: dict[str, Any]) -> None:
 def _resize(size: object) -> None:
     match size:
         case [int(width), int(height)] if 0 < width < 10_000 and 0 < height < 10_000:
-            st.session_state["window"] = (width, height)
+            current().window = (width, height)

@@ -39,7 +39,8 @@ def show_chart(figure: Any, title: str, key: str, *, subtitle: str = "", **optio
     scale = current().text_scale
     size = round(14 * scale)
     # Plotly never wraps a title.
-    width = round(options.pop("title_characters", 90) / scale)
+    room = min(current().window[0] / scale, 1760) / 1280
+    width = max(28, round(options.pop("title_characters", 90) * room))
     lines, small_lines = _wrapped(title, width), _wrapped(subtitle, round(width * 1.35))
     heading = round(size * (1.65 * len(lines) + 1.4 * len(small_lines)))
     font = {"size": size, "color": None}

@@ -22,6 +22,8 @@ def run() -> None:
             lesson_bar.go_to_step(0)
         navigation.follow_request(page)
         presenter.apply()
+        if presenter.is_presenting():
+            lesson_bar.load_ahead()
         with st.container(
             key="toolbar", horizontal=True, vertical_alignment="center", width="content"
         ):

@@ -71,6 +71,7 @@ class Visitor:
         self.drafts: dict[str, Setup] = {}
         self.settings: dict[str, Any] = {}
         """The bound controls, as JSON values. They travel in links."""
+        self.window = (1280, 720)
         self.text_scale = 1.0
         """Above 1 in presenter mode. What is sized in `rem` follows it by itself."""
         self.own: dict[str, Recipe] = {}

@@ -9,6 +9,7 @@ from dataclasses import replace
 import streamlit as st
 
 from tokenizer_lib.errors import PlaygroundError
+from tokenizer_lib.isolation import start_worker
 from tokenizer_lib.lessons import Deck, Step, shipped_deck, with_figures
 from tokenizer_lib.limits import MAX_DECK_STEPS, check_limit
 from tokenizer_lib.loading import open_tokenizer
@@ -23,6 +24,7 @@ from tokenizer_lib.ui.stage.sharing import shareable_state
 from tokenizer_lib.ui.visitor import current
 
 _STEP = "stage.step"
+_LOADED_AHEAD = 14
 
 
 def deck() -> Deck:
@@ -62,7 +64,7 @@ def show_step() -> None:
     if number is None:
         return
     steps = deck().steps
-    _load_ahead(number)
+    load_ahead()
     with st.container(key="lesson", horizontal=True, vertical_alignment="center", wrap=False):
         with st.container(), errors_shown():
             words = re.sub("`([^`]+)`", r"<code>\1</code>", escape(_words(steps[number])))
@@ -87,7 +89,7 @@ def lessons_menu(page: str) -> None:
     )
     if not popover.open:
         return
-    _load_ahead(0)
+    load_ahead()
     with popover, st.container(width=420):
         st.button("Start the tour", type="primary", on_click=go_to_step, args=(0,))
         caption(
@@ -136,24 +138,23 @@ def _words(step: Step) -> str:
     def open_spec(spec: str | None) -> Tokenizer:
         return open_with_progress(visitor.source(spec) if spec else visitor.recipe())
 
-    key = (step.words, visitor.text, repr(visitor.choice))
-    return visitor.remember(
-        "lesson", key, lambda: with_figures(step.words, visitor.text, open_spec)
-    )
+    setup = visitor.setup("text")
+    key = (step.words, repr(setup))
+    return visitor.remember("lesson", key, lambda: with_figures(step.words, setup, open_spec))
 
 
-def _load_ahead(number: int) -> None:
-    """Open the next steps' tokenizers in the background, so that no step waits for one."""
-    steps = deck().steps[number : number + 6]
-    asked: set[str] = st.session_state.setdefault("loaded-ahead", set())
-    specs = [spec for spec in Deck(steps).specs() if spec not in asked]
-    asked.update(specs)
+def load_ahead() -> None:
+    """Ready what the deck needs in the background, so that no step waits for it."""
+    if st.session_state.get("loaded-ahead") is (wanted := deck()):
+        return
+    st.session_state["loaded-ahead"] = wanted
 
     def load_all() -> None:
-        for spec in specs:
+        for spec in wanted.specs()[:_LOADED_AHEAD]:
             # The step itself will say why.
             with suppress(PlaygroundError):
                 open_tokenizer(Recipe(spec))
+        if any(step.page == "build" for step in wanted.steps):
+            start_worker("tokenizer_lib.training.subwords")
 
-    if specs:
-        threading.Thread(target=load_all, daemon=True).start()
+    threading.Thread(target=load_all, daemon=True).start()

@@ -27,7 +27,7 @@ def apply() -> None:
     visitor = current()
     size = visitor.settings.get(SIZE)
     percent = size if type(size) is int and _SMALLEST <= size <= _LARGEST else 100
-    width, height = st.session_state.get("window", (1280, 720))
+    width, height = visitor.window
     fitting = max(1.25, min(width / 1060, height / 600))
     visitor.text_scale = scale = round(fitting * percent / 100, 2) if is_presenting() else 1.0
     rules = [f"html {{ font-size: {16 * scale}px !important; --scale: {scale} }}"]
