@@ -5,7 +5,7 @@ import pickle
 
 import pytest
 import tokenizers
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from support import BERT, EVERY, GPT2, MISTRAL, T5, TIKTOKEN, hard_texts, open_spec, shared
 from support_explain import check_steps
@@ -26,7 +26,7 @@ def from_model(model, splitter=None):
     return open_tokenizer(Recipe("own:test", Files({"tokenizer.json": built.to_str().encode()})))
 
 
-@pytest.mark.parametrize("spec", [each for each in EVERY if each not in OPAQUE])
+@pytest.mark.parametrize("spec", [each for each in EVERY if each not in (*OPAQUE, "spacy:en")])
 @given(text=hard_texts)
 def test_steps_end_in_the_librarys_tokens(spec, text):
     check_steps(open_spec(spec), text)
@@ -71,6 +71,20 @@ def test_opaque_tokenizers_say_so(spec, text):
     explanation = load(spec).explain("你好 " + text)
     assert explanation.tokens == load(spec).encode("你好 " + text).tokens
     assert isinstance(explanation.words[0].trace, Untraced)
+
+
+@given(text=hard_texts)
+@example(text="the''''")
+def test_spacy_is_traced_wherever_its_own_account_is_right(text):
+    tokenizer = load("spacy:en")
+    tokens = tokenizer.encode(text).tokens
+    account = [token for _, token in tokenizer.pipeline.tokenizer.explain(text)]
+    if account == [token for token in tokens if not token.isspace()]:
+        check_steps(tokenizer, text)
+    else:
+        explanation = tokenizer.explain(text)
+        assert explanation.tokens == tokens
+        assert any(isinstance(word.trace, Untraced) for word in explanation.words)
 
 
 def test_dropout_is_not_traced():

@@ -22,6 +22,8 @@ export default component(({ root, trigger, data: { view } }) => {
   root.className = "explain";
   /** @type {number | null} Null is the last step. */
   let wanted = null;
+  /** @type {number | undefined} A position that was chosen, and that the page has yet to note. */
+  let at;
   let html, version, saving;
   const unconfirmed = [];
   const slider = () => root.querySelector('input[type="range"]');
@@ -71,7 +73,9 @@ export default component(({ root, trigger, data: { view } }) => {
     clearTimeout(saving);
     saving = undefined;
     unconfirmed.length = 0;
-    trigger(button.closest(".words") ? "word" : "move", Number(button.dataset.at));
+    [at, wanted] = [Number(button.dataset.at), null];
+    ask();
+    trigger(button.closest(".words") ? "word" : "move", at);
   });
   root.addEventListener("keydown", (event) => {
     if (!event.target.closest(".words") || !NEIGHBOURS[event.key]) return;
@@ -80,7 +84,7 @@ export default component(({ root, trigger, data: { view } }) => {
     event.target[NEIGHBOURS[event.key]]?.focus();
   });
 
-  const ask = () => connection.request(view, { kind: "draw" });
+  const ask = () => connection.request(view, { kind: "draw", at });
   function reply({ html: fresh, error }) {
     draw(error ? '<div class="notice error" role="alert"></div>' : fresh);
     if (error) setText(root.firstChild, error);
@@ -93,7 +97,10 @@ export default component(({ root, trigger, data: { view } }) => {
       const echoed = unconfirmed.splice(0, unconfirmed.indexOf(data.step) + 1).length;
       if (!echoed && !saving) wanted = data.step;
       if (!view) draw(data.html);
-      else if (data.version !== version) ask();
+      else if (data.version !== version) {
+        at = undefined;
+        ask();
+      }
       version = data.version;
       showStep();
     },

@@ -85,6 +85,13 @@ def test_a_long_text_opens_at_the_chosen_place(visit):
     expect(page.get_by_text("Characters 200,401 to")).to_be_visible()
 
 
+def test_a_token_on_the_first_page_leads_here(visit):
+    page = visit("/", tokenizer=GPT2, text="I love tokenization a lot")
+    page.get_by_test_id("token").nth(3).click()
+    page.get_by_role("button", name="Why this token?").click()
+    expect(page.get_by_test_id("finding")).to_contain_text("tokenization becomes 2 tokens")
+
+
 def test_vocabulary_search(visit):
     page = explaining(visit, GPT2, "", view="Vocabulary", order="Longest first", page=3)
     expect(page.get_by_text("Latin makes up 94% of GPT-2")).to_be_visible()

@@ -23,11 +23,12 @@ class Model:
     tracer: Tracer
     stand_ins: set[int | None] | None = None
     """Set where a stretch can be traced in parts, cut wherever the library ends a token."""
+    why_not: str = MISMATCH
 
     def trace(self, word: str, expected: Pieces) -> Trace:
         trace = self.tracer(word, expected)
         is_true = [each.id for each in trace.tokens] == [each.id for each in expected]
-        return trace if is_true else Untraced(MISMATCH, expected)
+        return trace if is_true else Untraced(self.why_not, expected)
 
 
 _models: WeakKeyDictionary[Tokenizer, Model] = WeakKeyDictionary()
@@ -46,7 +47,7 @@ def model_of(tokenizer: Any) -> Model:
 
 
 def _untraced(reason: str) -> Model:
-    return Model(lambda _, expected: Untraced(reason, expected))
+    return Model(lambda _, expected: Untraced(reason, expected), why_not=reason)
 
 
 def _from_settings(settings: dict[str, Any]) -> Model:

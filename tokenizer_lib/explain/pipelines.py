@@ -11,7 +11,7 @@ import regex
 
 from tokenizer_lib.backends import cuts
 from tokenizer_lib.encoding import Encoding, Kind, Span
-from tokenizer_lib.explain.models import MISMATCH, model_of
+from tokenizer_lib.explain.models import model_of
 from tokenizer_lib.explain.records import (
     Change,
     Explanation,
@@ -125,14 +125,11 @@ def _traced(encoding: Encoding, stages: tuple[Stage, ...], found: list[_Stretch]
     pieces, spans = library_pieces(encoding), encoding.spans.tolist()
     first, stop = encoding.inserted[0], len(encoding) - encoding.inserted[1]
     before, after = pieces[:first], pieces[stop:]
+    words = []
     if sum(stretch.size for stretch in found) != stop - first:
         # Only a model that is random, or a call that the class customises, comes to this.
-        alone = model.tracer("", ())
-        reason = alone.reason if isinstance(alone, Untraced) else MISMATCH
-        words = [Word(text, (0, len(text)), Untraced(reason, pieces[first:stop]))]
+        words.append(Word(text, (0, len(text)), Untraced(model.why_not, pieces[first:stop])))
         found = []
-    else:
-        words = []
     trace = cache(model.trace)
     for whole in found:
         parts = [whole]

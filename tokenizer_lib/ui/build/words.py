@@ -1,6 +1,7 @@
 """A word vocabulary in three visible steps."""
 
 from itertools import pairwise
+from typing import Any
 
 import streamlit as st
 
@@ -69,9 +70,9 @@ def _step(number: int, title: str, rest: str, picture: str = "") -> None:
     st.html(f'<div class="explain">{heading}<div>{picture}</div></div>')
 
 
-def _split(tokenizer: Tokenizer, corpus: str) -> str:
+def _split(tokenizer: Any, corpus: str) -> str:
     start = corpus[:2000]
-    words = [Piece(each.text, None) for each in splits_by_stage(tokenizer, start)[-1]]  # type: ignore[arg-type]
+    words = [Piece(each.text, None) for each in splits_by_stage(tokenizer, start)[-1]]
     has_more = len(words) > _SHOWN_WORDS or start != corpus
     return marks.chips(tokenizer, words[:_SHOWN_WORDS]) + " …" * has_more
 
@@ -99,8 +100,7 @@ def _round_trip(tokenizer: Tokenizer, text: str) -> None:
     ids = encoding.ids or []
     show_tokens(encoding, with_ids=True)
     st.html(
-        '<dl class="build-result">'
-        f'<dt>IDs</dt><dd class="tokens" data-testid="ids">{" ".join(map(str, ids))}</dd>'
-        f'<dt>Decoded</dt><dd class="tokens" data-testid="decoded">'
-        f"{text_html(tokenizer.decode(ids))}</dd></dl>"
+        '<div class="build-result"><span>IDs</span>'
+        f'<div class="tokens" data-testid="ids">{" ".join(map(str, ids))}</div><span>Decoded</span>'
+        f'<div class="tokens" data-testid="decoded">{text_html(tokenizer.decode(ids))}</div></div>'
     )

@@ -69,8 +69,10 @@ def cancellable(
 
     if not decisions.get("go", not ask_first):
         was_cancelled = "go" in decisions
-        notice("Training was cancelled." if was_cancelled else "Set the options, then train.")
-        st.button("Train", key=f"start-{slot}", type="primary", on_click=decide, args=(True,))
+        # One element, which the progress then replaces.
+        with st.container():
+            notice("Training was cancelled." if was_cancelled else "Set the options, then train.")
+            st.button("Train", key=f"start-{slot}", type="primary", on_click=decide, args=(True,))
         return None
     progress = Progress(label, lambda: decide(False))
     try:

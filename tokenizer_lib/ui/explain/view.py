@@ -26,7 +26,7 @@ def mount_steps(key: str, setting: str, data: dict[str, Any], **triggers: Any) -
 
 def show_explanation(tokenizer: Tokenizer, *, as_pipeline: bool) -> None:
     visitor = current()
-    at = _whole(visitor.settings.get(_AT))
+    noted = _whole(visitor.settings.get(_AT))
 
     def choose(position: object) -> None:
         visitor.settings[_AT] = position
@@ -37,6 +37,7 @@ def show_explanation(tokenizer: Tokenizer, *, as_pipeline: bool) -> None:
         visitor.settings.pop(_VIEW, None)
 
     def answer(text: str, request: dict[str, Any], memory: dict[str, Any]) -> dict[str, Any]:
+        at = _whole(request.get("at", noted))
         excerpt = excerpt_at(tokenizer, text, at or 0)
         source = (tokenizer, excerpt.text)
         if memory.get("source") != source:
@@ -56,7 +57,7 @@ def show_explanation(tokenizer: Tokenizer, *, as_pipeline: bool) -> None:
         return {"html": html + words.word_html(tokenizer, explanation, explanation.words[chosen])}
 
     visitor.views["explanation"] = answer
-    data = {"view": "explanation", "version": str(hash((tokenizer.recipe.key, at, as_pipeline)))}
+    data = {"view": "explanation", "version": str(hash((tokenizer.recipe.key, noted, as_pipeline)))}
     mount_steps("explanation", _STEP, data, move=choose, word=choose_word)
 
 

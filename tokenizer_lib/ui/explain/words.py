@@ -1,5 +1,6 @@
 """The words of a text to choose from, and the chosen word's steps."""
 
+from tokenizer_lib.drawing.text import direction_mark
 from tokenizer_lib.explain import Explanation
 from tokenizer_lib.explain.excerpts import Excerpt
 from tokenizer_lib.explain.records import (
@@ -55,8 +56,10 @@ def word_buttons(tokenizer: Tokenizer, explanation: Explanation, start: int, cho
         state = 'aria-pressed="true"' if index == chosen else 'aria-pressed="false" tabindex="-1"'
         # The last character, since a word's first may be shared with the one before.
         at = start + max(word.span[0], word.span[1] - 1)
+        source = explanation.text[slice(*word.span)]
+        name = ' aria-label="Whitespace"' * source.isspace()
         buttons.append(
-            f'<button type="button" data-at="{at}" {state}>'
+            f'<button type="button" dir="{_direction(source)}" data-at="{at}" {state}{name}>'
             f"{cells or f'<del>{marks.inline(word.text)}</del>'}</button>"
         )
     return (
@@ -87,11 +90,16 @@ def word_html(tokenizer: Tokenizer, explanation: Explanation, word: Word) -> str
     source = source[:_HEADLINE_CHARACTERS] + "…" * (len(source) > _HEADLINE_CHARACTERS)
     result = marks.chips(tokenizer, tokens[:_HEADLINE_TOKENS], with_ids=tokenizer.has_ids)
     return (
+        f'<div class="explain {_direction(source)}">'
         f'<div class="finding" data-testid="finding"><span>{marks.quoted(source)} becomes '
         f"<b>{counted(len(tokens), 'token')}</b>{_how(word)}</span>{result}"
         f"{'…' * (len(tokens) > _HEADLINE_TOKENS)}</div>{_steps_html(tokenizer, word)}"
-        f"{_legend(tokenizer, word)}"
+        f"{_legend(tokenizer, word)}</div>"
     )
+
+
+def _direction(text: str) -> str:
+    return "rtl" if direction_mark(text) == "\u200f" else "ltr"
 
 
 def _legend(tokenizer: Tokenizer, word: Word) -> str:
