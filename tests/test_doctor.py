@@ -146,6 +146,19 @@ def test_a_finding_names_the_cause(setup, code, said):
     assert said in f"{finding.title} {finding.message}"
 
 
+def test_a_harmless_first_row_does_not_hide_a_harmful_one():
+    finding = only("unicode-hazard", diagnose(Setup(GPT2, texts=["\u095b", "cafe\u0301"])))
+    assert finding.severity == "warning"
+    assert "text 2" in finding.message
+
+
+def test_an_unsuited_vocabulary_is_found_with_no_preset_downloaded(monkeypatch):
+    monkeypatch.setattr("tokenizer_lib.doctor.rules.languages.is_offline_ready", lambda spec: False)
+    finding = diagnose(Setup(GPT2, texts=["今天天气很好，我们去公园散步吧。"]))[0]
+    assert (finding.code, finding.severity) == ("length-blowup", "warning")
+    assert "BERT Chinese" in finding.message
+
+
 def test_a_fix_in_python_runs_on_the_real_library(monkeypatch):
     setup = Setup(GPT2, call={"padding": True}, texts=TWO)
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)

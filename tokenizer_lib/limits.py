@@ -69,5 +69,5 @@ def check_text(text: str) -> None:
 DOCTOR_READ_CHARACTERS = 40_000
 DOCTOR_EXCERPTS = 300
 # Its line on the other pages follows every pause in typing, so it reads less.
-DOCTOR_LINE_CHARACTERS = 8_000
+DOCTOR_LINE_CHARACTERS = 6_000
 DOCTOR_LINE_ROWS = 32

@@ -37,9 +37,9 @@ def diagnose(subject: Subject, *, recipe: Recipe | None = None) -> list[Finding]
     try:
         tokenizer = open_tokenizer(recipe)
     except LoadError as error:
-        if error.code != "vocabulary-missing":
-            raise
-        return [vocabulary_missing(error)]
+        if finding := vocabulary_missing(error, recipe):
+            return [finding]
+        raise
     return examine(subject, tokenizer)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from difflib import SequenceMatcher
 from typing import Any, Literal
 
 import regex
@@ -12,8 +13,8 @@ from tokenizer_lib.tokenizer import Tokenizer
 Severity = Literal["error", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
 
-_CONTEXT = 6
-_MOST_MARKED = 16
+_CONTEXT = 5
+_MOST_MARKED = 12
 _UNSEEN = regex.compile(r"(?! )[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}]")
 
 
@@ -33,13 +34,19 @@ class Evidence:
 
     @classmethod
     def around(
-        cls, label: str, tokenizer: Tokenizer, ids: Sequence[int], marked: Sequence[int] = ()
+        cls,
+        label: str,
+        tokenizer: Tokenizer,
+        ids: Sequence[int],
+        marked: Sequence[int] = (),
+        first: int | None = None,
     ) -> "Evidence":
-        """The first of the `marked` tokens, with a few on either side."""
-        first = marked[0] if marked else 0
+        """The token at `first`, by default the first one marked, with a few on either side."""
+        if first is None:
+            first = marked[0] if marked else 0
         near = [index for index in marked[:_MOST_MARKED] if index < first + _MOST_MARKED]
         start = max(0, first - _CONTEXT)
-        shown = tuple(ids[start : (near[-1] if near else _CONTEXT) + _CONTEXT + 1])
+        shown = tuple(ids[start : (near[-1] if near else first + _CONTEXT) + _CONTEXT + 1])
         pieces = tuple(_legible(tokenizer, each) for each in shown)
         places = tuple(index - start for index in near)
         return cls(label, pieces, shown, places, start > 0, start + len(shown) < len(ids))
@@ -132,17 +139,14 @@ def first_difference(ours: Sequence[Any], theirs: Sequence[Any]) -> int:
     return next((index for index, (a, b) in pairs if a != b), min(len(ours), len(theirs)))
 
 
-def differing(ours: Sequence[Any], theirs: Sequence[Any]) -> range:
-    """The stretch of `ours` between what the two share at the start and at the end."""
-    start = first_difference(ours, theirs)
-    return range(start, len(ours) - first_difference(ours[start:][::-1], theirs[start:][::-1]))
-
-
 def side_by_side(*sides: tuple[str, Tokenizer, Sequence[int]]) -> list[Evidence]:
-    """Two labelled ID lists, each shown where it parts from the other."""
+    """Two labelled ID lists from where they part, each with the IDs marked that the other lacks."""
+    start = first_difference(sides[0][2], sides[1][2])
+    ours, theirs = (ids[start : start + 4 * _MOST_MARKED] for _, _, ids in sides)
+    blocks = SequenceMatcher(None, ours, theirs, autojunk=False).get_matching_blocks()
     shown = []
-    for (label, tokenizer, ids), (_, _, other) in zip(sides, sides[::-1], strict=True):
-        own = differing(ids, other)
-        evidence = Evidence.around(label, tokenizer, ids, own or [own.start])
-        shown.append(evidence if own else replace(evidence, marked=()))
+    for side, (label, tokenizer, ids) in enumerate(sides):
+        shared = {start + block[side] + step for block in blocks for step in range(block.size)}
+        own = [i for i in range(start, min(len(ids), start + _MOST_MARKED)) if i not in shared]
+        shown.append(Evidence.around(label, tokenizer, ids, own, start))
     return shown

@@ -1,6 +1,5 @@
 """Remedies that change the setup, each with the Python that makes the same change."""
 
-import keyword
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
@@ -10,6 +9,9 @@ from tokenizer_lib.doctor.exam import Exam, with_texts
 from tokenizer_lib.doctor.findings import Remedy
 from tokenizer_lib.doctor.model_files import config_file
 from tokenizer_lib.setups import Setup
+from tokenizer_lib.snippets import call_code, loading_lines
+
+_SECTIONS = ("load", "chat", "call", "decode")
 
 DROP: Any = object()
 """As an option's new value: leave the option out."""
@@ -54,8 +56,10 @@ def set_added_token(exam: Exam, advice: str, content: str, **flags: bool) -> Rem
     given = exam.setup.add_tokens
     tokens = [each | flags if each["content"] == content else each for each in given]
     own = next((each for each in tokens if each["content"] == content), flags)
-    flagged = _arguments(repr(content), {k: v for k, v in own.items() if k != "content"})
-    python = f"from transformers import AddedToken\n\ntokenizer.add_tokens([AddedToken({flagged})])"
+    token = call_code(
+        "AddedToken", [repr(content)], {k: v for k, v in own.items() if k != "content"}
+    )
+    python = f"from transformers import AddedToken\n\ntokenizer.add_tokens([{token}])"
     return Remedy(advice, python, {"add_tokens": tokens} if tokens != given else {})
 
 
@@ -78,39 +82,19 @@ def edit_file(name: str, advice: str, *statements: str) -> Remedy:
     return Remedy(advice, "\n".join(lines))
 
 
-_SECTIONS = ("load", "chat", "call", "decode")
-
-
 def python_line(exam: Exam, setup: Setup, section: str) -> str:
-    """The statement that takes one section of a setup's options."""
-    is_pretrained = isinstance(exam.tokenizer, HuggingFaceTokenizer)
-    options = getattr(setup, section)
+    """The statements that take one section of a setup's options."""
+    tokenizer, options = exam.tokenizer, getattr(setup, section)
+    is_pretrained = isinstance(tokenizer, HuggingFaceTokenizer)
+    if section == "load" and is_pretrained:
+        return "\n".join(loading_lines(tokenizer, tokenizer.recipe.configured(setup)))
     if section == "load":
-        opener = "PreTrainedTokenizerFast" if setup.loader == "file" else "AutoTokenizer"
-        name, _, revision = setup.tokenizer.partition("@")
-        if not is_pretrained:
-            arguments = _arguments(repr(setup.tokenizer), options)
-            return f"from tokenizer_lib import load\n\ntokenizer = load({arguments})"
-        arguments = _arguments(repr(name), ({"revision": revision} if revision else {}) | options)
-        opened = f"{opener}.from_pretrained({arguments})"
-        return f"from transformers import {opener}\n\ntokenizer = {opened}"
+        opened = call_code("load", [repr(setup.tokenizer)], options)
+        return f"from tokenizer_lib import load\n\ntokenizer = {opened}"
     if section == "chat":
-        return f"chat = tokenizer.apply_chat_template({_arguments('messages', options)})"
+        return f"chat = {call_code('tokenizer.apply_chat_template', ['messages'], options)}"
     if section == "decode":
-        return f"text = tokenizer.decode({_arguments('ids', options)})"
-    given = "prompt" if setup.messages else "texts, pairs" if setup.pairs else "texts"
-    return (
-        f"batch = tokenizer{'' if is_pretrained else '.encode_batch'}({_arguments(given, options)})"
-    )
-
-
-def _arguments(first: str, options: Mapping[str, Any]) -> str:
-    return ", ".join(
-        [first]
-        + [
-            f"{name}={value!r}"
-            if name.isidentifier() and not keyword.iskeyword(name)
-            else f"**{{{name!r}: {value!r}}}"
-            for name, value in options.items()
-        ]
-    )
+        return f"text = {call_code('tokenizer.decode', ['ids'], options)}"
+    given = ["prompt"] if setup.messages else ["texts", "pairs"] if setup.pairs else ["texts"]
+    function = "tokenizer" if is_pretrained else "tokenizer.encode_batch"
+    return f"batch = {call_code(function, given, options)}"

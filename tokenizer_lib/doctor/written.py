@@ -1,6 +1,7 @@
 """`tokenizer.json` as it is written, which is not always what `AutoTokenizer` runs."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -24,6 +25,10 @@ MODEL_DEFAULTS = {
     "ignore_merges": False,
     "max_input_chars_per_word": 100,
 }
+# A Unigram vocabulary is a list for each piece, which takes ten times as long to parse as to skip.
+_SCORED_PIECES = re.compile(
+    rb'"vocab"\s*:\s*\[(?:\s*\[\s*"(?:[^"\\]++|\\.)*+"[^]]*+\]\s*,?)*+\s*\]'
+)
 _NORMALIZER_OPTIONS = {"do_lower_case", "strip_accents", "tokenize_chinese_chars"}
 
 
@@ -61,7 +66,9 @@ def _open(tokenizer: HuggingFaceTokenizer) -> Written:
     import tokenizers
 
     content = tokenizer.origin.files["tokenizer.json"]
-    outline = outline_of(parse_json(content, "tokenizer.json"))
+    outline = outline_of(
+        parse_json(_SCORED_PIECES.sub(b'"vocab":[]', content, 1), "tokenizer.json")
+    )
     differences = _model_differences(outline["model"], tokenizer.backend.model)
     blank = {"type": "WordLevel", "vocab": {}, "unk_token": ""}
     pipeline = {name: outline.get(name) for name in STAGES}

@@ -13,7 +13,7 @@ from tokenizer_lib.doctor.exam import Exam
 from tokenizer_lib.doctor.findings import (
     Finding,
     Remedy,
-    differing,
+    first_difference,
     listed,
     quote,
 )
@@ -22,7 +22,7 @@ from tokenizer_lib.doctor.remedies import rewrite_texts, set_options
 from tokenizer_lib.encoding import Kind
 
 _UNSEEN = regex.compile(r"[\s\p{M}\p{C}\p{Default_Ignorable_Code_Point}\ufffd▁]+")
-_SLICE = Remedy(
+SLICE_BY_OFFSETS = Remedy(
     "To show the original, slice it by offsets and do not decode.",
     'offsets = tokenizer(text, return_offsets_mapping=True)["offset_mapping"]\n'
     "pieces = [text[start:end] for start, end in offsets]",
@@ -85,7 +85,7 @@ def _is_cased(exam: Exam) -> bool:
 class _Change:
     stage: str
     is_fault: bool
-    remedy: Remedy = _SLICE
+    remedy: Remedy = SLICE_BY_OFFSETS
     remark: str = ""
 
 
@@ -104,8 +104,8 @@ def text_changed(exam: Exam) -> Iterator[Finding]:
         if (change.stage, change.is_fault) in reported:
             continue
         reported.add((change.stage, change.is_fault))
-        place = differing(passage.text, decoded)
-        start = max(0, place.start - 12)
+        place = first_difference(passage.text, decoded)
+        start = max(0, place - 12)
         yield Finding(
             "text-changed",
             "warning" if change.is_fault else "note",
@@ -113,7 +113,7 @@ def text_changed(exam: Exam) -> Iterator[Finding]:
             f"Decoding does not restore {passage.name}: {quote(passage.text[start:])} comes back "
             f"as {quote(decoded[start:])}. {change.remark}".strip(),
             change.remedy,
-            [passage.show(passage.covering(place.start, place.start + 2))],
+            [passage.show(passage.covering(place, place + 2))],
         )
 
 
@@ -167,7 +167,7 @@ def _stage(exam: Exam, passage: Passage, decoded: str) -> _Change:
         stage = "pre-tokenizer" if regex.search(r"[^\S ]|  ", normal) else "normalizer"
         advice = "Where layout matters, as in code, use a byte-level tokenizer."
         remark = "Line breaks, tabs and runs of spaces never reach the model."
-        return _Change(stage, False, Remedy(advice, _SLICE.python), remark)
+        return _Change(stage, False, Remedy(advice, SLICE_BY_OFFSETS.python), remark)
     return _Change("decoder", False, remark="The tokens do not record where the spaces were.")
 
 

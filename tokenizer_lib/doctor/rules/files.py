@@ -21,18 +21,30 @@ from tokenizer_lib.doctor.remedies import edit_file, run_the_file
 from tokenizer_lib.doctor.written import Written, own_tokens, written
 from tokenizer_lib.encoding import Kind
 from tokenizer_lib.errors import InputError, LoadError, reported_as
+from tokenizer_lib.recipes import Recipe
 
 # Offsets apart, these settings change nothing.
 _IDLE_SETTINGS = {"trim_offsets"}
 
 
-def vocabulary_missing(error: LoadError) -> Finding:
+def vocabulary_missing(error: LoadError, recipe: Recipe) -> Finding | None:
+    """None if the tokenizer failed to load for another reason."""
+    names = set(recipe.files.contents if recipe.files else ())
+    absent = {"vocab.json", "merges.txt"} - names
+    if error.code == "vocabulary-missing":
+        message = (
+            f"{error} transformers can load such a folder with no error, and then returns no "
+            "tokens, or only unknown ones."
+        )
+    elif len(absent) == 1 and "tokenizer.json" not in names and "merges" in str(error):
+        message = f"{recipe.spec} has half of a BPE vocabulary: {absent.pop()} is missing."
+    else:
+        return None
     return Finding(
         "vocabulary-missing",
         "error",
         "The tokenizer has no vocabulary",
-        f"{error} transformers can load such a folder with no error, and then returns no tokens, "
-        "or only unknown ones.",
+        message,
         Remedy(
             "Save the base model's tokenizer into the folder.",
             "from transformers import AutoTokenizer\n\n"

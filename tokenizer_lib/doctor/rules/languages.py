@@ -23,11 +23,14 @@ _MULTILINGUAL = (
     "FacebookAI/xlm-roberta-base",
 )
 _SAMPLE_CHARACTERS = 2_000
-_FEWEST_LETTERS = 8
-_WARNING_RATIO = 1.8
-_NOTE_RATIO = 1.4
-_WARNING_SHARE = 0.25
-_NOTE_SHARE = 0.05
+_FEWEST_LETTERS = 4
+_FEWEST_ASCII_WORDS = 8
+_TELLING_LENGTH = 10
+# Against a preset's count, or where none is at hand, by `_strain` alone.
+_NOTE_RATIO, _WARNING_RATIO = 1.4, 1.8
+_NOTE_STRAIN, _WARNING_STRAIN = 1.25, 1.6
+# How much of a batch has to be in such a language.
+_NOTE_SHARE, _WARNING_SHARE = 0.05, 0.25
 _MOST_UNKNOWN = 0.3
 _TOLERATED_LOSS = 0.1
 
@@ -36,7 +39,7 @@ _LATIN = regex.compile(r"[\p{Latin} ]")
 _FOREIGN = regex.compile(r"(?![A-Za-z])[\p{L}\p{M}]")
 _DENSE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
 _KANA_OR_HANGUL = regex.compile(r"[\p{Hiragana}\p{Katakana}\p{Hangul}]")
-_PROSE = regex.compile(r"[\p{L}\p{M} ,.'’，。、]")
+_PROSE = regex.compile(r"[\p{L}\p{M} ,.'?!]|(?![ -~])\p{P}")
 
 
 def length_blowup(exam: Exam) -> Iterator[Finding]:
@@ -59,9 +62,11 @@ def length_blowup(exam: Exam) -> Iterator[Finding]:
     rivals = _rivals(exam, sample)
     best = _best_at_hand(rivals, sample)
     ratio = len(ours) / len(best) if best else 0
-    if not is_lost and (ratio < _NOTE_RATIO if best else _strain(ours) < 2):
+    if not is_lost and (ratio < _NOTE_RATIO if best else _strain(ours) < _NOTE_STRAIN):
         return
     message = f"{counted(len(sample), 'character')} become {counted(len(ours), 'token')}"
+    if [sample] != [source.text for source in exam.sources]:
+        message = f"In a sample, {message}"
     if is_lost:
         message += f", and {lost:.0%} of the text is lost"
     evidence = [Evidence.around("this tokenizer", exam.tokenizer, ours.ids or [])]
@@ -73,8 +78,10 @@ def length_blowup(exam: Exam) -> Iterator[Finding]:
         message += f". {catalog.label(spec)} was made for such text."
     # In plain Latin letters, a text that splits finely may be jargon and not a language.
     is_foreign = len(_FOREIGN.findall(sample)) > 0.1 * len(sample)
-    is_costly = is_foreign and (best is None or ratio >= _WARNING_RATIO)
-    is_grave = (is_lost or is_costly) and share >= _WARNING_SHARE
+    is_costly = is_foreign and (
+        ratio >= _WARNING_RATIO if best else _strain(ours) >= _WARNING_STRAIN
+    )
+    is_grave = (is_lost or is_costly) and share >= _WARNING_SHARE and len(sample) >= _TELLING_LENGTH
     yield Finding(
         "length-blowup",
         "warning" if is_grave else "note",
@@ -99,9 +106,9 @@ def _strain(encoding: Encoding) -> float:
     """Tokens spent, over the most that a vocabulary which suits the script would spend."""
     text = encoding.text
     letters = len(_LETTERS.findall(text))
-    if letters < _FEWEST_LETTERS or len(_PROSE.findall(text)) < 0.8 * len(text):
+    if letters < _FEWEST_LETTERS or len(_PROSE.findall(text)) < 0.7 * len(text):
         return 0
-    if text.isascii() and text.count(" ") < _FEWEST_LETTERS:
+    if text.isascii() and text.count(" ") < _FEWEST_ASCII_WORDS:
         return 0
     if lost_characters(encoding).share > _MOST_UNKNOWN:
         return 2

@@ -174,7 +174,8 @@ def max_length_unset(exam: Exam) -> Iterator[Finding]:
 
 
 def stride_too_large(exam: Exam) -> Iterator[Finding]:
-    stride, longest = exam.call.get("stride"), exam.call.get("max_length") or exam.card.max_length
+    stride, asked = exam.call.get("stride"), exam.call.get("max_length")
+    longest = exam.card.max_length if asked is None else asked
     failed = any(error.code == "stride-too-large" for error in exam.failures)
     if not exam.own or not truncates(exam) or not (failed or (exam.output.ids and stride)):
         return

@@ -121,7 +121,7 @@ def _stray(exam: Exam, section: str, name: str) -> Finding:
     value: Any = getattr(exam.setup, section)[name]
     lead = f"{name} has no effect in {_PLACES[section]}"
     is_moot = name in known.SWITCHES and bool(value) == known.behaviour(exam.tokenizer, name)
-    is_harmless = is_moot or value is None or (section == "load" and name in known.BOOKKEEPING)
+    is_harmless = is_moot or value is None or (section == "load" and name == "legacy")
     severity: Severity = "note" if is_harmless else "warning"
     homes = {"call": ("call", "load", "decode"), "load": ("load", "call")}.get(section, (section,))
     accepted = {home: _accepted(exam, home) for home in homes}

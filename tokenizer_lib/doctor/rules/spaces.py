@@ -88,7 +88,9 @@ def _text_within_text(exam: Exam, passages: list[Passage]) -> Finding | None:
         words = part.text.strip()
         if not words or words not in whole.text or part.text == whole.text:
             continue
-        alone = rf"(?<!\w){regex.escape(words)}" + r"(?!\w)" * words[-1].isalnum()
+        alone = (
+            r"(?<!\w)" * words[0].isalnum() + regex.escape(words) + r"(?!\w)" * words[-1].isalnum()
+        )
         found = regex.search(alone, whole.text)
         is_twin = words == whole.text.strip()
         if not found or _holds(whole.ids, part.ids) or (is_twin and part.text != words):

@@ -75,7 +75,7 @@ def _strip_from_texts(exam: Exam, piece: str, is_end: bool, kept: str) -> Remedy
 
 
 def special_in_text(exam: Exam) -> Iterator[Finding]:
-    if exam.is_probing or exam.setup.chat.get("sanitize_control_tokens"):
+    if exam.is_probing or (exam.chat and exam.setup.chat.get("sanitize_control_tokens")):
         return
     typed = exam.passages
     if exam.chat:

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 
 import regex
 
@@ -48,6 +49,7 @@ _IN_PLACE = regex.compile(
     )
 )
 _REACH = 16
+_ROWS_WEIGHED = 8
 
 
 def _hazard(
@@ -120,6 +122,20 @@ def _without_strays(text: str) -> str:
 
 
 def hidden_characters(exam: Exam) -> Iterator[Finding]:
+    yield from _gravest(_invisibles(exam)) or _gravest(_odd_spaces(exam))
+
+
+def not_composed(exam: Exam) -> Iterator[Finding]:
+    yield from _gravest(_uncomposed(exam))
+
+
+def _gravest(findings: Iterator[Finding]) -> list[Finding]:
+    """One finding stands for a batch, but a harmless first row must not hide a later one."""
+    some = list(islice(findings, _ROWS_WEIGHED))
+    return [each for each in some if each.severity != "note"][:1] or some[:1]
+
+
+def _invisibles(exam: Exam) -> Iterator[Finding]:
     for name, text, _ in exam.sources:
         if first := next(filter(_is_stray, _HIDDEN.finditer(text)), None):
             near = text[max(0, first.start() - _REACH) : first.start() + 2_000]
@@ -135,7 +151,9 @@ def hidden_characters(exam: Exam) -> Iterator[Finding]:
                 rewrite_texts(exam, "Strip them first.", strip_python(pattern), _without_strays),
                 evidence or [],
             )
-            return
+
+
+def _odd_spaces(exam: Exam) -> Iterator[Finding]:
     for name, text, _ in exam.sources:
         if first := _ODD_SPACE.search(text):
             near = _around(text, first.start())
@@ -157,7 +175,7 @@ def hidden_characters(exam: Exam) -> Iterator[Finding]:
             return
 
 
-def not_composed(exam: Exam) -> Iterator[Finding]:
+def _uncomposed(exam: Exam) -> Iterator[Finding]:
     compose = partial(unicodedata.normalize, "NFC")
     for name, text, _ in exam.sources:
         if unicodedata.is_normalized("NFC", text):
@@ -189,4 +207,3 @@ def not_composed(exam: Exam) -> Iterator[Finding]:
             ),
             evidence or [],
         )
-        return

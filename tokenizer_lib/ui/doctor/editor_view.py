@@ -71,6 +71,7 @@ def show_editor(subject: Subject) -> None:
             st.button("Discard the edits", on_click=_discard)
             return
         _show_effect(subject, edited)
+    with left:
         _offer_files(name, files, [each for each in texts if texts[each] != originals[each]])
     show_comparison(subject, edited, ("before", "after"))
 
@@ -84,8 +85,8 @@ def _show_effect(subject: Subject, edited: Tokenizer) -> None:
     with st.container(key="doctor-effect-edit"):
         st.html(effect_html("With the edited files", effect))
     before = findings_for(subject)
-    old, new = ({(each.code, each.severity) for each in some} for some in (before, after))
-    if gone := sorted({code for code, _ in old - new}):
+    old = {(each.code, each.severity) for each in before}
+    if gone := sorted({each.code for each in before} - {each.code for each in after}):
         caption(f"No longer found: {listed(gone, 8)}.")
     for number, finding in enumerate(after):
         if (finding.code, finding.severity) not in old:
