@@ -46,11 +46,15 @@ export default component(({ root, trigger, data: { view } }) => {
     wanted = Math.max(0, Math.min(step, Number(slider().max)));
     showStep();
     clearTimeout(saving);
-    saving = setTimeout(() => {
-      unconfirmed.push(wanted);
-      trigger("step", wanted);
-      saving = undefined;
-    }, SAVE_MS);
+    saving = setTimeout(save, SAVE_MS);
+  }
+
+  function save() {
+    if (!saving) return;
+    clearTimeout(saving);
+    saving = undefined;
+    unconfirmed.push(wanted);
+    trigger("step", wanted);
   }
 
   function draw(fresh) {
@@ -66,6 +70,8 @@ export default component(({ root, trigger, data: { view } }) => {
   }
 
   root.addEventListener("input", (event) => goTo(Number(event.target.value)));
+  // Before a click elsewhere can copy a link or leave the page.
+  root.addEventListener("focusout", (event) => root.contains(event.relatedTarget) || save());
   root.addEventListener("click", (event) => {
     const button = event.target.closest("button");
     if (button?.dataset.move) goTo(Number(slider().value) + Number(button.dataset.move));
