@@ -57,6 +57,13 @@ def test_the_line_leads_to_the_findings_and_markup_stays_text(visit):
     expect(page.locator(".doctor-finding img")).to_have_count(0)
 
 
+def test_the_line_on_the_batch_page_leads_to_that_batch(visit):
+    page = visit("/batch", state={"tokenizer": BERT, "batch_setup": {"texts": ["so 😀"]}})
+    press(page, "Doctor:")
+    expect(page.locator(".doctor-subject")).to_contain_text("so 😀")
+    expect(finding(page, "unknown-token")).to_be_visible()
+
+
 def test_the_loaders_can_be_switched_both_ways(visit):
     page = visit("/doctor", tokenizer=SMOL, text="Steps:\n\n1. Mix")
     warning = page.locator('.doctor-finding.warning[data-code="loaders-disagree"]')

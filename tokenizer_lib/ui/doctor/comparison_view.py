@@ -28,9 +28,12 @@ def show_other_tokenizer(subject: Subject) -> None:
         revision = controls.text(
             "At revision", "doctor.revision", placeholder="branch, tag or commit", width=220
         ).strip()
-    spec = f"{spec.partition('@')[0]}@{revision}" if revision else spec
+    label = catalog.label(spec)
+    if revision:
+        repository = spec.partition("@")[0]
+        spec, label = f"{repository}@{revision}", f"{catalog.label(repository)} at {revision}"
     other = open_with_progress(current().source(spec))
-    labels = catalog.label(subject.setup.tokenizer), catalog.label(spec)
+    labels = catalog.label(subject.setup.tokenizer), label
     if labels[0] == labels[1]:
         labels = "with your options", "as published"
     show_comparison(subject, other, labels)

@@ -44,7 +44,8 @@ def setup_of(kind: str) -> Setup:
 def examine_next(setup: Setup) -> None:
     """Point the doctor at the page that this setup came from."""
     visitor = current()
-    visitor.settings[_KEY] = "batch" if setup == visitor.setup("batch") else kind_of(setup)
+    is_batch = not setup.messages and setup.texts == visitor.draft("batch").texts
+    visitor.settings[_KEY] = "batch" if is_batch else kind_of(setup)
     visitor.settings.pop("doctor.view", None)
 
 
