@@ -37,7 +37,7 @@ with controls.tucked("compare", horizontal=True, vertical_alignment="bottom"):
 with st.container(key="loading"):
     entries = open_entries(specs)
     if len(specs) < 2:
-        notice(f"Pick two to {MAX_COMPARED_TOKENIZERS} tokenizers to compare.")
+        notice(f"Pick 2 to {MAX_COMPARED_TOKENIZERS} tokenizers to compare.")
 
 if mode == "One text":
     text_box()

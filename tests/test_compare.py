@@ -60,6 +60,11 @@ def test_a_count_that_leaves_out_text_is_never_ranked(goal):
     assert found[T5].tokens < found[places[0].name].tokens
 
 
+def test_no_tokens_is_not_the_fewest():
+    places = rank_tokenizers(measured("  ", BERT, "bytes"), "Short sequences")
+    assert [(place.name, place.rank) for place in places] == [("bytes", 1), (BERT, None)]
+
+
 def test_the_goal_decides_the_order():
     found = measured("Tokenization is UNBELIEVABLY useful", "whitespace", "bytes", GPT2, BERT)
     firsts = {goal: rank_tokenizers(found, goal)[0].name for goal in list(GOALS)[:3]}

@@ -23,7 +23,7 @@ from tokenizer_lib.text_files import decode_text
 
 TABLE_TYPES = ("txt", "csv", "tsv", "jsonl", "ndjson", "parquet")
 
-_SEPARATORS = "\t,;|"
+_SEPARATORS = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "bars"}
 _SAMPLE_ROWS = 200
 _MOST_TITLES = 6
 
@@ -108,7 +108,7 @@ def _read_separated(
             if len(row) > len(columns) and _width(row) > len(columns):
                 raise InputError(
                     f"Line {reader.line_num:,} of {name} has {_width(row)} cells, but its first "
-                    f"row has {len(columns)}. Put quotes around text that holds {separator!r}."
+                    f"row has {len(columns)}. Put quotes around text with {_SEPARATORS[separator]}."
                 )
             row += [""] * (len(columns) - len(row))
             for column, cell in zip(columns, row, strict=False):
@@ -123,7 +123,7 @@ def _read_separated(
         columns[1:] = [[cell.removeprefix(" ") for cell in column] for column in columns[1:]]
     names = [each.strip() for each in names] or [""] * len(columns)
     kept = [(n, column) for n, column in zip(names, columns, strict=True) if n or _has_text(column)]
-    layout = f"separated by {separator!r}" if len(kept) > 1 else "one column"
+    layout = f"separated by {_SEPARATORS[separator]}" if len(kept) > 1 else "one column"
     if titles:
         layout += f", {titles} title row{'s' * (titles > 1)} skipped"
     return dict(zip(_unique([n for n, _ in kept]), (c for _, c in kept), strict=True)), layout
@@ -138,7 +138,7 @@ def _layout(lines: TextIO, is_tsv: bool, header: bool) -> tuple[str, int, int]:
     quoting = csv.QUOTE_NONE if is_tsv and not _is_quoted(lines) else csv.QUOTE_MINIMAL
     usual = "\t" if is_tsv else ","
     best_score, best = -1.0, (usual, quoting, 0)
-    for separator in dict.fromkeys(usual + _SEPARATORS):
+    for separator in dict.fromkeys([usual, *_SEPARATORS]):
         try:
             sample = list(islice(_reader(lines, separator, quoting), _SAMPLE_ROWS))
         except csv.Error:

@@ -16,27 +16,47 @@ const MARKUP = `
   </div>`;
 const HINT = "Point at a token to light the same text in every row.";
 
+/** Where each block starts in the text. @type {WeakMap<Element, number>} */
+const origins = new WeakMap();
+
 /** @param {HTMLElement} cell */
-const spanOf = (cell) => [Number(cell.dataset.start), Number(cell.dataset.end)];
+function spanOf(cell) {
+  const origin = origins.get(cell.parentElement.parentElement);
+  return [origin + Number(cell.dataset.start), origin + Number(cell.dataset.end)];
+}
+
+/** Replace only the children that differ. @param {Element} flow @param {string[]} old @param {string[]} now */
+function patch(flow, old, now) {
+  const most = Math.min(old.length, now.length);
+  let [front, back] = [0, 0];
+  while (front < most && old[front] === now[front]) front++;
+  while (back < most - front && old.at(-1 - back) === now.at(-1 - back)) back++;
+  for (const child of [...flow.children].slice(front, old.length - back)) child.remove();
+  const html = now.slice(front, now.length - back).join("");
+  if (front) flow.children[front - 1].insertAdjacentHTML("afterend", html);
+  else flow.insertAdjacentHTML("afterbegin", html);
+}
 
 export default component(({ root, data: { view } }) => {
   root.className = "aligned";
   root.innerHTML = MARKUP;
   const { pane, labels, flow, summary, readout, earlier, later } = parts(root);
   let [page, version, caret, labelsHtml, pointed] = [0, null, null, "", null];
+  let [labelled, blocks] = ["", []];
   const draw = () => connection.request(view, { kind: "draw", page, caret });
   const cells = (selector = "") => [...flow.querySelectorAll(`.cell${selector}`)];
 
   /** Lines wrap as the browser sees fit, and each gets the rows' names. */
   function labelLines() {
     const lines = Math.round(flow.offsetHeight / (flow.querySelector(".block")?.offsetHeight || Infinity));
-    labels.innerHTML = `<div class="line">${labelsHtml}</div>`.repeat(lines);
+    const html = `<div class="line">${labelsHtml}</div>`.repeat(lines);
+    if (html !== labelled) labels.innerHTML = labelled = html;
   }
 
   function light(cell) {
     pointed = cell;
     const [start, end] = cell ? spanOf(cell) : [0, 0];
-    for (const each of cells()) {
+    for (const each of cells(cell ? "" : ".lit")) {
       const [from, to] = spanOf(each);
       each.classList.toggle("lit", from < end && to > start);
     }
@@ -77,14 +97,15 @@ export default component(({ root, data: { view } }) => {
       draw();
     },
     reply(reply) {
-      root.hidden = !reply.html && !reply.error;
-      flow.innerHTML = reply.html ?? "";
+      root.hidden = !reply.blocks && !reply.error;
+      patch(flow, blocks, (blocks = reply.blocks ?? []));
+      [...flow.children].forEach((block, index) => origins.set(block, reply.origins[index]));
       flow.dir = reply.rtl ? "rtl" : "ltr";
       labelsHtml = reply.labels ?? "";
       page = reply.page ?? 0;
       root.style.setProperty("--rows", reply.colours?.length ?? 1);
       reply.colours?.forEach((colour, row) => root.style.setProperty(`--r${row}`, colour));
-      setText(summary, reply.error ?? reply.summary);
+      setText(summary, reply.error ?? reply.summary ?? "");
       earlier.hidden = later.hidden = !(reply.pages > 1);
       [earlier.disabled, later.disabled] = [page === 0, page === reply.pages - 1];
       labelLines();
@@ -97,6 +118,7 @@ export default component(({ root, data: { view } }) => {
   resizes.observe(flow);
   return {
     update(data) {
+      root.classList.toggle("tall", data.tall);
       if (data.version !== version) draw();
       version = data.version;
     },

@@ -18,14 +18,17 @@ def test_typing_redraws_the_rows_and_then_the_charts(visit):
     tokens = len(reference(GPT2)("unbelievable 語").input_ids)
     counts = page.locator(".aligned .line").first.locator("b")
     expect(counts).to_have_text(["2", str(tokens), "14", "16"])
-    expect(chart(page, "sequence-length")).to_contain_text("16 tokens")
+    expect(chart(page, "sequence-length")).to_contain_text("(16)")
     multiples = [2 / tokens, 1, 14 / tokens, 16 / tokens]
     assert bars(page, "sequence-length")["x"] == pytest.approx(multiples)
     assert bars(page, "attention-cost")["x"] == pytest.approx([each**2 for each in multiples])
 
-    page.locator(".aligned .cell.r0").first.hover()
-    expect(page.locator(".aligned .lit.r1")).to_have_text(["un", "bel", "iev", "able"])
-    expect(page.locator(".aligned .readout")).to_contain_text("GPT-2 4 · Characters 12")
+    page.get_by_test_id("text-input").press("Home")
+    page.keyboard.type("so very ")
+    expect(page.locator(".aligned .cell.r0")).to_have_text(["so", "very", "unbelievable", "語"])
+    page.locator(".aligned .cell.r0").nth(2).hover()
+    expect(page.locator(".aligned .lit.r1")).to_have_text(["unbelievable"])
+    expect(page.locator(".aligned .readout")).to_contain_text("GPT-2 1 · Characters 12")
 
     buttons = page.locator(".st-key-chart-sequence-length .chart-buttons button")
     assert downloaded(page, buttons.first).startswith(b"\x89PNG")

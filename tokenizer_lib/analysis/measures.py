@@ -51,7 +51,7 @@ class Measures:
 
     @property
     def caveat(self) -> str:
-        return caveat(self.loss, self.unsegmented)
+        return caveat(self.tokens, self.loss, self.unsegmented)
 
     @property
     def tokens_a_word(self) -> float | None:

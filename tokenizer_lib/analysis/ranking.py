@@ -55,6 +55,8 @@ def _reason(measures: Measures, fewest: int, goal: str) -> str:
 
 
 def _objection(measures: Measures) -> str:
+    if not measures.tokens:
+        return "It gives no tokens at all for this text."
     if measures.loss.matters:
         return (
             f"Its {measures.tokens:,} tokens leave out {measures.loss.share:.0%} of the "

@@ -40,13 +40,15 @@ class Tally:
 
     @property
     def caveat(self) -> str:
-        return caveat(self.loss, self.unsegmented) or ("" if self.tokens else "gives no tokens")
+        return caveat(self.tokens, self.loss, self.unsegmented)
 
 
-def caveat(loss: Loss, unsegmented: bool) -> str:
+def caveat(tokens: int, loss: Loss, unsegmented: bool) -> str:
     """Why a count must not be ranked, or nothing."""
     if loss.matters:
         return f"loses {loss.share:.0%} of the text"
+    if not tokens:
+        return "gives no tokens"
     return "cannot find the words" if unsegmented else ""
 
 

@@ -1,7 +1,9 @@
 """The rows of tokens on one text, redrawn on every keystroke."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from operator import attrgetter
 from typing import Any
 
 from tokenizer_lib.analysis.alignment import Alignment, Cell, Token, align
@@ -14,27 +16,30 @@ from tokenizer_lib.ui.notices import escape
 from tokenizer_lib.ui.visitor import current
 
 PAGE_CHARACTERS = 400
-_BLOCK_GRAPHEMES = 14
+_BLOCK_WIDTH = 20
+_FIRST_WIDE = "\u2e80"
 _MOST_LISTED = 12
 _MOST_SEGMENTS = 64
 _RIGHT_TO_LEFT = "\u200f"
 
 
-def show_aligned(entries: Sequence[Entry], add_special: bool) -> None:
+def show_aligned(entries: Sequence[Entry], add_special: bool, *, is_alone: bool) -> None:
     shared = comparison()
 
     def answer(text: str, request: dict[str, Any], memory: dict[str, Any]) -> dict[str, Any]:
         measured, _ = shared.measure(entries, text, add_special)
         if not text or not measured:
-            return {"html": "", "labels": "", "summary": "", "page": 0, "pages": 0}
+            return {}
         pages = -(-len(text) // PAGE_CHARACTERS)
         caret = request.get("caret")
         page = int(request["page"]) if caret is None else (int(caret) - 1) // PAGE_CHARACTERS
         page = max(0, min(page, pages - 1))
         start, end = (_page_edge(text, each) for each in (page, page + 1))
         alignment = align([each.document for each in measured.values()], start, end - start)
+        edges = _block_edges(text, alignment)
         return {
-            "html": "".join(_blocks(text, alignment)),
+            "blocks": list(_blocks(text, alignment, edges)),
+            "origins": edges,
             "labels": _labels(measured),
             "colours": [entry.colour for entry in measured],
             "rtl": direction_mark(text[start:end]) == _RIGHT_TO_LEFT,
@@ -45,7 +50,7 @@ def show_aligned(entries: Sequence[Entry], add_special: bool) -> None:
 
     current().views["aligned"] = answer
     version = hash((add_special, *(entry.tokenizer.recipe.key for entry in entries)))
-    mount("compare-rows", "aligned", {"view": "aligned", "version": str(version)})
+    mount("compare-rows", "aligned", {"view": "aligned", "version": str(version), "tall": is_alone})
 
 
 def _page_edge(text: str, page: int) -> int:
@@ -74,23 +79,33 @@ def _labels(measured: Measured) -> str:
     return "".join(label(row, entry) for row, entry in enumerate(measured))
 
 
-def _blocks(text: str, alignment: Alignment) -> Iterator[str]:
-    """One grid a word or so, a column a grapheme. Lines wrap between the grids."""
-    edges = alignment.edges
-    column = {position: index for index, position in enumerate(edges)}
-    for low, high in pairwise(_block_edges(text, alignment)):
+def _blocks(text: str, alignment: Alignment, edges: list[int]) -> Iterator[str]:
+    """One grid a word or so, a column a grapheme. Lines wrap between the grids.
+
+    Nothing in a block depends on where it lies, so the browser keeps those that an edit spares.
+    """
+    column = {position: index for index, position in enumerate(alignment.edges)}
+    is_alt: dict[tuple[int, int], int] = {}
+    for low, high in pairwise(edges):
         cells = []
         for row, row_cells in enumerate(alignment.rows):
-            for number, cell in enumerate(row_cells):
-                if cell.start < high and cell.end > low:
-                    start, end = max(cell.start, low), min(cell.end, high)
-                    first, last = (column[each] - column[low] + 1 for each in (start, end))
-                    place = f'style="grid-area:{row + 1}/{first}/auto/{last}"'
-                    shade = f"r{row}{' alt' * (number % 2)}"
-                    cells.append(_cell(text, cell, start, end, shade, place))
+            begin = bisect_right(row_cells, low, key=attrgetter("end"))
+            # In a row of characters every keystroke would flip all later shades.
+            origin = begin if 2 * len(row_cells) > len(column) else 0
+            for number in range(begin, bisect_left(row_cells, high, key=attrgetter("start"))):
+                cell = row_cells[number]
+                start, end = max(cell.start, low), min(cell.end, high)
+                first, last = column[start] - column[low] + 1, column[end] - column[low] + 1
+                place = (
+                    f'style="grid-area:{row + 1}/{first}/auto/{last}" '
+                    f'data-start="{cell.start - low}" data-end="{cell.end - low}"'
+                )
+                shade = f"r{row}" + " alt" * is_alt.setdefault((row, number), (number - origin) % 2)
+                cells.append(_cell(text, cell, start, end, shade, place))
         mark = direction_mark(text[low:high])
         direction = "rtl" if mark == _RIGHT_TO_LEFT else "ltr"
-        yield f'{mark}<span class="block" dir="{direction}">{"".join(cells)}</span>{mark}'
+        grid = f'<span class="block" dir="{direction}">{"".join(cells)}</span>'
+        yield f"<span>{mark}{grid}{mark}</span>"
 
 
 def _block_edges(text: str, alignment: Alignment) -> list[int]:
@@ -103,11 +118,11 @@ def _block_edges(text: str, alignment: Alignment) -> list[int]:
         for position in range(cell.start + 1, cell.end)
     }
     first, *inner, last = alignment.edges
-    edges, run = [first], 0
+    edges, run = [first], 0.0
     for position in inner:
-        run += 1
+        run += 1.25 if text[position - 1] >= _FIRST_WIDE else 1
         is_free = position not in crossed and (run > 3 or text[position].isspace())
-        if is_free or run == _BLOCK_GRAPHEMES:
+        if is_free or run >= _BLOCK_WIDTH:
             edges.append(position)
             run = 0
     return [*edges, last]
@@ -132,8 +147,7 @@ def _cell(text: str, cell: Cell, start: int, end: int, shade: str, place: str) -
     segments = "<i></i>" * min(count, _MOST_SEGMENTS) if count > 1 and start == cell.start else ""
     title = "\n".join(map(_described, cell.tokens[:_MOST_LISTED])) + "\n…" * (count > _MOST_LISTED)
     return (
-        f'<span class="{classes}" {place} data-start="{cell.start}" data-end="{cell.end}" '
-        f'data-tokens="{count}" title="{escape(title)}">{body}'
+        f'<span class="{classes}" {place} data-tokens="{count}" title="{escape(title)}">{body}'
         f"{segments and f'<u>{segments}</u>'}</span>"
     )
 

@@ -85,7 +85,7 @@ def run_corpus(corpus: Corpus, entries: Sequence[Entry]) -> Reports:
             notice(f"Cancelled before {', '.join(entry.name for entry in waiting)}.")
             st.button("Go on", on_click=setattr, args=(corpus, "is_cancelled", False))
     elif waiting:
-        with place.container(horizontal=True, vertical_alignment="center"):
+        with place.container(key="counting", horizontal=True, vertical_alignment="center"):
             progress = st.progress(0.0, "Counting")
             st.button("Cancel", on_click=setattr, args=(corpus, "is_cancelled", True))
 

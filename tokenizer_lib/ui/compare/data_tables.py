@@ -1,5 +1,6 @@
 """Tables as HTML, which scales for a projector and reads no Markdown, each with its CSV."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -59,7 +60,7 @@ def _table_html(rows: Sequence[Row], name: str, formats: Formats, linked: bool =
     def cell(index: int, column: str) -> str:
         value = rows[index][column]
         if linked and column == columns[0]:
-            shown = text_html(value[:_SHOWN_CHARACTERS]).replace("\n", "")
+            shown = text_html(re.sub("^ ", "␣", value[:_SHOWN_CHARACTERS])).replace("\n", "")
             body = f'<button value="{index}" dir="auto">{shown}</button>'
         elif value is None:
             body = "–"

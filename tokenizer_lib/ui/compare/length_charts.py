@@ -53,7 +53,7 @@ def show_lengths(measured: Measured, bar: DeltaGenerator) -> None:
     lengths = tokenizer_bars(
         list(measured),
         list(multiples.values()),
-        [f"<b>{times(multiples[e])}</b> · {each.tokens:,} tokens" for e, each in measured.items()],
+        [f"<b>{times(multiples[e])}</b> ({each.tokens:,})" for e, each in measured.items()],
         caveats,
         chart_text(f"Tokens, × {base.name}"),
     )
@@ -66,7 +66,7 @@ def show_lengths(measured: Measured, bar: DeltaGenerator) -> None:
         chart_text(f"Token pairs, × {base.name}"),
     )
     subtitles = [
-        "Tokens for the same text.",
+        "The same text; token counts in brackets.",
         "Attention costs the length squared.",
     ]
     keys = ["sequence-length", "attention-cost"]

@@ -84,7 +84,7 @@ def tokenizer_bars(
         showgrid=False,
         zeroline=False,
     )
-    return figure.update_xaxes(title=axis_title, range=[0, reach(values, caveats, 1.45)])
+    return figure.update_xaxes(title=axis_title, range=[0, reach(values, caveats, 1.6)])
 
 
 def marked(caveat: str) -> str:

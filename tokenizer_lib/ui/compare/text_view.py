@@ -33,7 +33,7 @@ def show_text_comparison(entries: Sequence[Entry]) -> None:
             add_special = controls.toggle("Count special tokens", "compare.special")
     if has_rows:
         with rows:
-            show_aligned(entries, add_special)
+            show_aligned(entries, add_special, is_alone=not has_view)
     text = current().text
     if not text:
         return notice("Type or paste a text above, or try a sample.")

@@ -51,7 +51,8 @@ class _Line(NamedTuple):
 
 def show_premiums(survey: Survey, shown: Entry) -> None:
     is_long = len(survey.languages) > _ROWS_WITHOUT_SCROLLING
-    left, right = st.container(height=600 if is_long else "content", border=False).columns(2)
+    frame = st.container(height=600 if is_long else "content", border=False)
+    left, right = frame.columns([5, max(5, len(survey.premiums))])
     with left:
         _show_bars(survey, shown)
     with right:
@@ -204,8 +205,8 @@ def _show_heatmap(survey: Survey) -> None:
     )
     figure.update_xaxes(
         tickvals=list(range(len(entries))),
-        ticktext=[wrapped(entry.name, 60 // max(4, len(entries))) for entry in entries],
-        tickangle=0,
+        ticktext=[wrapped(entry.name, 13) for entry in entries],
+        autotickangles=[0, -30],
         side="top",
         range=[-0.5, len(entries) - 0.5],
     )
