@@ -39,7 +39,7 @@ def run(arguments: argparse.Namespace) -> None:
     row("ms", "ours", "library", "ratio", is_heading=True)
     bert, gpt2 = load(BERT), load(GPT2)
     rows = [texts[2][start : start + 2500] for start in range(0, 256 * 2500, 2500)]
-    options = {"padding": "max_length", "truncation": True, "max_length": 512}
+    options: dict[str, Any] = {"padding": "max_length", "truncation": True, "max_length": 512}
     languages = {code: each.articles for code, each in udhr.translations().items()}
     articles = [article for language in languages.values() for article in language]
     cases: dict[str, tuple[Callable[[], object], Callable[[], object]]] = {

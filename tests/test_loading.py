@@ -119,6 +119,11 @@ def test_an_uploaded_config_cannot_name_a_server_file(key, tmp_path):
         uploaded({"tokenizer_config.json": config})
 
 
+def test_an_option_cannot_ask_for_endless_tokens():
+    with pytest.raises(PlaygroundError, match="extra_ids has 1,000,000,000 tokens"):
+        load("google-t5/t5-small", extra_ids=10**9)
+
+
 def test_remote_code_is_never_run(tmp_path):
     (tmp_path / "own.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
     config = {"tokenizer_class": "Own", "auto_map": {"AutoTokenizer": ["own.Own", None]}}

@@ -1,6 +1,5 @@
 """Padded, truncated batches, exactly as a transformers call makes them."""
 
-import math
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -8,16 +7,14 @@ from typing import Any
 
 from tokenizer_lib.backends.huggingface import HuggingFaceTokenizer
 from tokenizer_lib.backends.pretrained import transformers_module
+from tokenizer_lib.batch_checks import SAFE_OVERFLOW, check_options, check_rows, overflow_positions
 from tokenizer_lib.encoding import Span
 from tokenizer_lib.errors import InputError, reported_as
 from tokenizer_lib.isolation import is_worker, run_isolated
-from tokenizer_lib.limits import MAX_BATCH_CELLS, check_limit, check_text
+from tokenizer_lib.limits import MAX_BATCH_CELLS, check_limit
 from tokenizer_lib.setups import Row
 from tokenizer_lib.tokenizer import Tokenizer
 
-# Truncation builds its overflow windows even when they are not asked for. This many positions
-# in them are safe to build in this process.
-_SAFE_OVERFLOW = 1_000_000
 _FORCED = {
     "return_attention_mask": True,
     "return_token_type_ids": True,
@@ -78,10 +75,10 @@ def encode_batch(
     pairs: Sequence[Row] | None,
     options: Mapping[str, Any],
 ) -> Batch:
-    _check_rows(tokenizer, texts, pairs, bool(options.get("is_split_into_words")))
-    _check_options(tokenizer, len(texts), options)
+    check_rows(tokenizer, texts, pairs, bool(options.get("is_split_into_words")))
+    check_options(tokenizer, len(texts), options)
     arguments = (tokenizer, list(texts), list(pairs) if pairs else None, dict(options))
-    if _overflow_positions(*arguments) < _SAFE_OVERFLOW:
+    if overflow_positions(*arguments) < SAFE_OVERFLOW:
         return _call(*arguments)
     return run_isolated(
         _call,
@@ -90,94 +87,6 @@ def encode_batch(
         advice="The library builds every overflow window, and for a pair every combination of "
         "them, so your own code would struggle too. Shorten the texts or lower the stride.",
     )
-
-
-def row_ids(
-    tokenizer: Tokenizer, rows: Sequence[Row], options: Mapping[str, Any]
-) -> list[list[int]]:
-    """Each row's own IDs: nothing added, cut or padded."""
-    words = [[row] if isinstance(row, str) else row for row in rows]
-    encodings = iter(
-        tokenizer.encode_each(
-            [word for row in words for word in row],
-            split_special_tokens=options.get("split_special_tokens"),
-        )
-    )
-    return [[each for _ in row for each in next(encodings).ids or ()] for row in words]
-
-
-def _check_rows(
-    tokenizer: Tokenizer, texts: Sequence[Row], pairs: Sequence[Row] | None, as_words: bool
-) -> None:
-    if not tokenizer.has_ids:
-        raise InputError(
-            f"{tokenizer.spec} has no vocabulary, so it has no IDs to batch. "
-            "Pick a subword, character or byte tokenizer."
-        )
-    if isinstance(texts, str) or not len(texts):
-        raise InputError("A batch needs a list of at least one text.")
-    if pairs and len(pairs) != len(texts):
-        raise InputError(f"There are {len(texts)} texts but {len(pairs)} pairs.")
-    for row in [*texts, *(pairs or ())]:
-        if isinstance(row, str) == as_words:
-            raise InputError(
-                "With is_split_into_words each row must be a list of words, and without it a text."
-            )
-        for text in row if as_words else [row]:
-            check_text(text)  # type: ignore[arg-type]
-
-
-def _check_options(tokenizer: Tokenizer, rows: int, options: Mapping[str, Any]) -> None:
-    for name in ("text_target", "text_pair_target", "tokenizer_kwargs"):
-        if name in options:
-            raise InputError(f"The call option {name} is not supported here.")
-    for name, least in (("max_length", 0), ("stride", 0), ("pad_to_multiple_of", 1)):
-        value = options.get(name)
-        if value is not None and (type(value) is not int or value < least):
-            raise InputError(f"{name} must be a whole number from {least} up, not {value!r}.")
-    padding = options.get("padding", False)
-    if padding in (False, "do_not_pad"):
-        return
-    longest = options.get("max_length") or tokenizer.card.max_length or 0
-    width = max(options.get("pad_to_multiple_of") or 0, longest if padding == "max_length" else 0)
-    check_limit(rows * width, MAX_BATCH_CELLS, "The padded batch", "positions")
-
-
-def _overflow_positions(
-    tokenizer: Tokenizer, texts: list[Row], pairs: list[Row] | None, options: dict[str, Any]
-) -> int:
-    """An upper bound on what truncation builds. Also refuses padding past the limit."""
-    strategy = options.get("truncation")
-    limit = options.get("max_length")
-    truncates = strategy not in (False, "do_not_truncate") and (strategy or limit is not None)
-    limit = tokenizer.card.max_length if limit is None else limit
-    pads = options.get("padding", False) not in (False, "do_not_pad")
-
-    def bound(firsts: list[int], seconds: list[int]) -> int:
-        lengths = list(zip(firsts, seconds or [0] * len(firsts), strict=True))
-        if not truncates or limit is None:
-            return len(lengths) * max(map(sum, lengths)) if pads else 0
-        room, stride, total = limit - 4, options.get("stride") or 0, 0
-        for first, second in lengths:
-            if first + second > room:
-                shares = {"only_first": room - second, "only_second": room - first}
-                step = max(1, shares.get(str(strategy), room // (2 if second else 1)) - stride)
-                total += math.ceil(first / step or 1) * math.ceil(second / step or 1) * (limit or 1)
-        return total
-
-    def sizes(rows: list[Row]) -> list[int]:
-        return [len((row if isinstance(row, str) else " ".join(row)).encode()) for row in rows]
-
-    # Bytes bound the tokens closely enough to pass most batches without encoding them twice.
-    if (positions := bound(sizes(texts), sizes(pairs or []))) < _SAFE_OVERFLOW:
-        return positions
-    positions = bound(
-        *(list(map(len, row_ids(tokenizer, r or [], options))) for r in (texts, pairs))
-    )
-    if truncates and limit is not None:
-        return positions
-    check_limit(positions, MAX_BATCH_CELLS, "The padded batch", "positions")
-    return 0
 
 
 def _call(

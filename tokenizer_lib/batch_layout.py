@@ -142,9 +142,10 @@ class _Whole:
 
     @cached_property
     def _spans(self) -> list[list[int]]:
-        options = {"add_special_tokens": False, "split_special_tokens": self._split}
-        spans: list[list[int]] = self._tokenizer.encode(str(self._row), **options).spans.tolist()
-        return spans
+        encoding = self._tokenizer.encode(
+            str(self._row), add_special_tokens=False, split_special_tokens=self._split
+        )
+        return list(encoding.spans.tolist())
 
 
 def _keys(batch: Batch, row: int) -> list[_Key]:

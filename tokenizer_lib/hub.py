@@ -8,6 +8,7 @@ from typing import Any
 import huggingface_hub
 from huggingface_hub import constants, errors
 from huggingface_hub.file_download import repo_folder_name
+from huggingface_hub.utils import validate_repo_id  # type: ignore[attr-defined]
 from tqdm import tqdm
 
 from tokenizer_lib import catalog
@@ -32,7 +33,7 @@ _silent_since = float("-inf")
 def split_spec(spec: str) -> tuple[str, str | None]:
     repo, _, revision = spec.partition("@")
     try:
-        huggingface_hub.utils.validate_repo_id(repo)
+        validate_repo_id(repo)
         valid = ".." not in revision and not revision.startswith(("/", "\\"))
     except errors.HFValidationError:
         valid = False

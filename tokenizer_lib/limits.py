@@ -42,6 +42,13 @@ MAX_SAMPLE_CHARACTERS = 1_000
 TRAINING_SECONDS = 300
 PATTERN_SECONDS = 4
 
+# The doctor reads this much token by token, then an excerpt around each new character.
+DOCTOR_READ_CHARACTERS = 40_000
+DOCTOR_EXCERPTS = 300
+# Its line on the other pages follows every pause in typing, so it reads less.
+DOCTOR_LINE_CHARACTERS = 6_000
+DOCTOR_LINE_ROWS = 32
+
 
 def check_limit(amount: int, limit: int, subject: str, unit: str) -> None:
     if amount > limit:
@@ -63,11 +70,3 @@ def check_text(text: str) -> None:
             "of a character, which no tokenizer accepts. Delete it or replace it with U+FFFD.",
             "lone-surrogate",
         ) from None
-
-
-# The doctor reads this much token by token, then an excerpt around each new character.
-DOCTOR_READ_CHARACTERS = 40_000
-DOCTOR_EXCERPTS = 300
-# Its line on the other pages follows every pause in typing, so it reads less.
-DOCTOR_LINE_CHARACTERS = 6_000
-DOCTOR_LINE_ROWS = 32

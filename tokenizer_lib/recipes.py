@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import os
+import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
@@ -28,6 +30,12 @@ _VOCABULARY_PATTERNS = (
 
 def is_tokenizer_file(name: str) -> bool:
     return name in CONFIG_FILES or any(map(Path(name).match, _VOCABULARY_PATTERNS))
+
+
+def scratch_folder() -> tempfile.TemporaryDirectory[str]:
+    """For libraries that only read and write folders. A vocabulary can quote a visitor's text,
+    so it lies in memory where the system has such a place."""
+    return tempfile.TemporaryDirectory(dir="/dev/shm" if os.access("/dev/shm", os.W_OK) else None)
 
 
 @dataclass(frozen=True, eq=False)

@@ -86,10 +86,15 @@ def _is_transformers(tokenizer: Tokenizer) -> bool:
     return tokenizer.card.library == "transformers"
 
 
+def _is_in_place(recipe: Recipe) -> bool:
+    """Whether its library can open the files where they lie. An archive must be unpacked."""
+    return bool(recipe.files and recipe.files.path and recipe.files.path.suffix != ".zip")
+
+
 def _location(tokenizer: Tokenizer) -> str:
     """Where the files are for the user: as named on the command line, or beside the script."""
     files = tokenizer.recipe.files
-    if files is None or files.path:
+    if files is None or _is_in_place(tokenizer.recipe):
         return tokenizer.spec
     return "." if _is_transformers(tokenizer) else next(iter(files.contents))
 
@@ -105,12 +110,12 @@ def _transformers_loading(tokenizer: Any, recipe: Recipe) -> list[str]:
     elif recipe.files is None:
         repo, _, revision = recipe.spec.partition("@")
         source, options = repr(repo), {"revision": revision} | options if revision else options
-    elif recipe.files.path is None:
+    elif not _is_in_place(recipe):
         notes = [
             "",
             f"# Run this in a folder that holds {ascii(list(tokenizer.origin.files))[1:-1]}.",
         ]
-    elif recipe.files.path.is_file():
+    elif recipe.files.path and recipe.files.path.is_file():
         is_pipeline = Path(recipe.spec).suffix == ".json"
         opener = class_name
         source = f"{'tokenizer_file' if is_pipeline else 'vocab'}={source}"

@@ -1,7 +1,6 @@
 """A transformers tokenizer, made safe to share."""
 
 import copy
-import inspect
 import re
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -12,11 +11,11 @@ from typing import Any, NamedTuple
 import regex
 
 from tokenizer_lib.backends.cuts import pipeline_cuts, stages
+from tokenizer_lib.backends.huggingface_card import read_card, read_kinds
 from tokenizer_lib.backends.spans import byte_spans, with_spaces, without_characters
-from tokenizer_lib.encoding import Encoding, Kind, Span, Spans, as_spans
-from tokenizer_lib.tokenizer import Card, SpecialToken, Tokenizer
+from tokenizer_lib.encoding import Encoding, Span, Spans, as_spans
+from tokenizer_lib.tokenizer import Tokenizer
 
-_NO_MAXIMUM = 10**20
 _BYTE_PIECE = re.compile("<0x([0-9A-F]{2})>")
 _CONTROL = re.compile("[\0-\x08\x0b\x0e-\x1f\x7f-\x9f]")
 _PRINTABLE_BYTES = [*range(33, 127), *range(161, 173), *range(174, 256)]
@@ -62,8 +61,8 @@ class HuggingFaceTokenizer(Tokenizer):
             self.backend.no_truncation()
             self.backend.no_padding()
             self._read_pipeline()
-        self.kinds = self._read_kinds()
-        self.card = self._read_card()
+        self.kinds = read_kinds(self)
+        self.card = read_card(self)
 
     @contextmanager
     def borrow(self) -> Iterator[Any]:
@@ -219,72 +218,6 @@ class HuggingFaceTokenizer(Tokenizer):
                 for character, byte in BYTE_OF_CHARACTER.items()
                 if backend.model.token_to_id(character) is None
             )
-
-    def _read_kinds(self) -> dict[int, Kind]:
-        pretrained = self.pretrained
-        kinds = {
-            token_id: Kind.SPECIAL if token.special else Kind.ADDED
-            for token_id, token in pretrained.added_tokens_decoder.items()
-        }
-        kinds.update(dict.fromkeys(pretrained.all_special_ids, Kind.SPECIAL))
-        kinds.update(dict.fromkeys([*self.wrapping[0], *self.wrapping[1]], Kind.SPECIAL))
-        if not self.backend:
-            unknown = [pretrained.unk_token_id]
-        else:
-            # Ask the model: GPT-2 names an unk_token that it never uses as one.
-            unknown = []
-            with suppress(Exception):
-                unknown = [token.id for token in self.backend.model.tokenize("\U0010fffd")]
-        if len(unknown) == 1 and unknown[0] is not None:
-            kinds[unknown[0]] = Kind.UNKNOWN
-        return kinds
-
-    def _read_card(self) -> Card:
-        pretrained = self.pretrained
-        roles: dict[str, list[str]] = {}
-        for role, piece in pretrained.special_tokens_map.items():
-            roles.setdefault(str(piece), []).append(role.removesuffix("_token"))
-        pieces = {i: self.piece(i) or "" for i, kind in self.kinds.items() if kind != Kind.ADDED}
-        algorithm = type(self.backend.model if self.backend else pretrained).__name__
-        note = "" if self.backend else "It gives no offsets, so its pieces are drawn, not the text."
-        return Card(
-            "Byte-level " * self.is_byte_level + algorithm,
-            "transformers",
-            "word" if algorithm == "WordLevel" else "subword",
-            len(pretrained),
-            int(pretrained.model_max_length) if pretrained.model_max_length < _NO_MAXIMUM else None,
-            tuple(SpecialToken(p, i, tuple(roles.get(p, ()))) for i, p in sorted(pieces.items())),
-            pretrained.pad_token_id,
-            pretrained.padding_side,
-            pretrained.truncation_side,
-            self._read_switches(),
-            f"{self.origin.note} {note}".strip(),
-        )
-
-    def _read_switches(self) -> dict[str, bool]:
-        """The load options that this class acts on. It would accept any other in silence."""
-        if not self.backend:
-            return {}
-        values: dict[str, bool] = {}
-        for stage in stages(self.backend.normalizer):
-            if stage["type"] == "BertNormalizer":
-                accents = stage["strip_accents"]
-                values["do_lower_case"] = stage["lowercase"]
-                values["strip_accents"] = stage["lowercase"] if accents is None else accents
-                values["tokenize_chinese_chars"] = stage["handle_chinese_chars"]
-        for stage in stages(self.backend.pre_tokenizer):
-            if stage["type"] == "ByteLevel":
-                values["add_prefix_space"] = stage["add_prefix_space"]
-            elif stage["type"] == "Metaspace":
-                values["add_prefix_space"] = stage["prepend_scheme"] != "never"
-        accepted = inspect.signature(type(self.pretrained).__init__).parameters
-        switches = {name: value for name, value in values.items() if name in accepted}
-        # These two replace the post-processor, which would wreck one like BERT's.
-        if not self.wrapping[1] or self.pretrained.add_eos_token:
-            for role, inserted in zip(("bos", "eos"), self.wrapping, strict=True):
-                if self.pretrained.special_tokens_map.get(f"{role}_token"):
-                    switches[f"add_{role}_token"] = bool(inserted)
-        return switches
 
 
 class _Unlocated(NamedTuple):

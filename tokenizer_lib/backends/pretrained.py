@@ -1,7 +1,6 @@
 """Open a Hugging Face tokenizer as the user's own `from_pretrained` would."""
 
 import importlib
-import tempfile
 import threading
 from collections.abc import Mapping
 from contextlib import ExitStack
@@ -13,7 +12,8 @@ from tokenizer_lib.backends.huggingface import HuggingFaceTokenizer, Origin
 from tokenizer_lib.backends.strict_words import backend_class
 from tokenizer_lib.downloads import OnProgress
 from tokenizer_lib.errors import LoadError, PlaygroundError
-from tokenizer_lib.recipes import CONFIG_FILES, Files, Recipe
+from tokenizer_lib.limits import MAX_ADDED_TOKENS, check_limit
+from tokenizer_lib.recipes import CONFIG_FILES, Files, Recipe, scratch_folder
 from tokenizer_lib.text_files import parse_json
 
 # Options that name a file, a host, a credential or code. Setups and links come from strangers.
@@ -52,6 +52,10 @@ def open_pretrained(recipe: Recipe, on_progress: OnProgress | None) -> HuggingFa
     class_name, note = _choose_class(recipe, contents, settings)
     transformers = transformers_module()
     options = {**_disarmed_paths(settings), **recipe.load}
+    for name, value in (settings.get("tokenizer_config.json", {}) | options).items():
+        # T5 and its kin make this many tokens, with no limit of their own.
+        if name in ("extra_ids", "offset") and isinstance(value, int):
+            check_limit(value, MAX_ADDED_TOKENS, name, "tokens")
     with ExitStack() as stack:
         if recipe.files is None:
             source, options["revision"] = hub.split_spec(recipe.spec)
@@ -61,7 +65,7 @@ def open_pretrained(recipe: Recipe, on_progress: OnProgress | None) -> HuggingFa
         elif files.path and files.path.is_dir():
             source = str(files.path)
         else:
-            source = stack.enter_context(tempfile.TemporaryDirectory())
+            source = stack.enter_context(scratch_folder())
             for name, content in contents.items():
                 Path(source, name).write_bytes(content)
         try:

@@ -2,7 +2,6 @@
 
 import copy
 import json
-import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,7 @@ from tokenizer_lib.backends.huggingface import HuggingFaceTokenizer
 from tokenizer_lib.backends.pretrained import transformers_module
 from tokenizer_lib.errors import InputError, reported_as
 from tokenizer_lib.limits import MAX_ADDED_CHARACTERS, MAX_ADDED_TOKENS, check_limit, check_text
-from tokenizer_lib.recipes import Files
+from tokenizer_lib.recipes import Files, scratch_folder
 from tokenizer_lib.tokenizer import Tokenizer
 
 
@@ -37,7 +36,7 @@ def with_tokens(tokenizer: Tokenizer, tokens: Sequence[Mapping[str, Any]]) -> Fi
     added_token = transformers_module().AddedToken
     with (
         reported_as(InputError, "transformers cannot add these tokens"),
-        tempfile.TemporaryDirectory() as folder,
+        scratch_folder() as folder,
     ):
         pretrained = copy.deepcopy(tokenizer.pretrained)
         pretrained.add_tokens([added_token(**token) for token in tokens])

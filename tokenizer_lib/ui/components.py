@@ -34,7 +34,8 @@ def mount(module: str, key: str, data: Any, **triggers: Callable[[Any], None]) -
 
     def handler(name: str) -> Callable[[], None]:
         def handle() -> None:
-            if (value := st.session_state[key].get(name)) is not None:
+            # A late trigger may find its component gone with the page.
+            if (value := st.session_state.get(key, {}).get(name)) is not None:
                 triggers[name](value)
 
         return handle

@@ -20,7 +20,7 @@ from tokenizer_lib.links import TOKENIZER_FIELDS, State
 from tokenizer_lib.loading import open_tokenizer
 from tokenizer_lib.paths import ASSETS
 from tokenizer_lib.recipes import Files, Recipe
-from tokenizer_lib.setups import Setup
+from tokenizer_lib.setups import Row, Setup
 from tokenizer_lib.tokenizer import Tokenizer
 from tokenizer_lib.ui import launch
 
@@ -134,7 +134,7 @@ class Visitor:
     def setup(self, kind: str = "text") -> Setup:
         """A copy of the whole setup of the first page, the batch or the chat."""
         draft, choice = self.draft(kind), self.choice
-        texts = [self.text] if kind == "text" else draft.texts
+        texts: list[Row] = [self.text] if kind == "text" else draft.texts
         return copy.deepcopy(replace(draft, texts=texts, **_tokenizer_fields(choice)))
 
     def apply(self, setup: Setup, kind: str | None = None) -> str:

@@ -129,7 +129,7 @@ def _edit_messages(messages: list[dict[str, Any]]) -> None:
                     "Remove",
                     key=f"chat.remove-{number}",
                     type="tertiary",
-                    on_click=messages.pop,
+                    on_click=messages.__delitem__,
                     args=(number,),
                 )
             _edit_content(message, number)

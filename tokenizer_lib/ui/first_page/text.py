@@ -86,5 +86,8 @@ def _call() -> dict[str, Any]:
 
 
 def _explain(position: int) -> None:
-    current().settings["explain.at"] = position
+    settings = current().settings
+    for key in ("explain.view", "explain.step"):
+        settings.pop(key, None)
+    settings["explain.at"] = position
     navigation.go_to("explain")
