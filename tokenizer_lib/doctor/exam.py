@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from tokenizer_lib.batch import row_ids
+from tokenizer_lib.batch_checks import row_ids
 from tokenizer_lib.chat import Chat, render_chat
 from tokenizer_lib.doctor import probes
 from tokenizer_lib.doctor.findings import Evidence, Severity
