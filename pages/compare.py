@@ -9,11 +9,11 @@ from tokenizer_lib.ui.compare.corpus_view import show_corpus
 from tokenizer_lib.ui.compare.entries import open_entries
 from tokenizer_lib.ui.compare.text_view import show_text_comparison
 from tokenizer_lib.ui.notices import notice
-from tokenizer_lib.ui.picker import pick_many
+from tokenizer_lib.ui.picker import pick_many, with_chosen
 from tokenizer_lib.ui.token_view import text_box
 from tokenizer_lib.ui.visitor import current, samples
 
-GRANULARITIES = ["regex", DEFAULT_SPEC, "chars", "bytes"]
+GRANULARITIES = with_chosen(["regex", DEFAULT_SPEC, "chars", "bytes"], DEFAULT_SPEC)
 LIBRARIES = ["nltk", "spacy:en", "google-bert/bert-base-uncased"]
 LIBRARY_SENTENCE = "I don't think the iPhone15ProMax earned $1.2B in the U.S. — it's unbelievable!"
 

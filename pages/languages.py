@@ -11,7 +11,7 @@ from tokenizer_lib.ui.languages.premium_charts import show_premiums
 from tokenizer_lib.ui.languages.sources import SOURCES
 from tokenizer_lib.ui.languages.survey import show_survey_table, take_survey
 from tokenizer_lib.ui.notices import caption, notice
-from tokenizer_lib.ui.picker import pick_many
+from tokenizer_lib.ui.picker import pick_many, with_chosen
 
 OPENING_SPECS = [
     "openai-community/gpt2",
@@ -24,7 +24,8 @@ COMPACT = {"label_visibility": "collapsed", "width": 230}
 
 with controls.tucked("languages", horizontal=True, vertical_alignment="bottom"):
     origin = controls.segments("Parallel text", "languages.source", list(SOURCES))
-    specs = pick_many("Tokenizers", "languages.tokenizers", OPENING_SPECS, MAX_COMPARED_TOKENIZERS)
+    opening = with_chosen(OPENING_SPECS, OPENING_SPECS[0])
+    specs = pick_many("Tokenizers", "languages.tokenizers", opening, MAX_COMPARED_TOKENIZERS)
     source_bar = st.container(horizontal=True, vertical_alignment="center", width="content")
 source = SOURCES[origin](source_bar)
 

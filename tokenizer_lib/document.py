@@ -65,6 +65,10 @@ class Document:
         check_text(text)
         self.tokenizer, self.text = tokenizer, text
         self._split = split_special_tokens
+        self.drawn: dict[Any, Any] = {}
+        """Where views keep what outlives an edit."""
+        if previous and previous.tokenizer is tokenizer:
+            self.drawn = previous.drawn
         if (cuts := tokenizer.cuts_in(text)) is None:
             self._body: list[Piece] = []
             (whole,) = tokenizer.encode_each(
@@ -73,7 +77,10 @@ class Document:
             self.pieces = [Piece.of(whole)]
         else:
             old = []
-            if previous and (previous.tokenizer, previous._split) == (tokenizer, self._split):
+            if previous is not None and (previous.tokenizer, previous._split) == (
+                tokenizer,
+                self._split,
+            ):
                 old = previous._body
             self._body = self._encode_body(cuts, old)
             before, after = tokenizer.wrapping if add_special_tokens else ((), ())

@@ -84,30 +84,40 @@ export default component(({ root, trigger, data }) => {
     change(0, connection.text.length, text, 0);
   }
 
+  /** Forward the replacing of `shown` from `from` to `to`. */
+  function forward(from, to, typed) {
+    const { text } = connection;
+    // A file with CRLFs keeps them on its new lines too.
+    const keepsCrlf = to - from < shown.length && typed.includes("\n") && text.includes("\r\n");
+    const inserted = keepsCrlf ? typed.replaceAll("\n", "\r\n") : typed;
+    const [start, end] = [inText(text, from), inText(text, to)];
+    shown = shown.slice(0, from) + typed + shown.slice(to);
+    // After a paste, show where it starts.
+    change(start, end, inserted, inserted.length > 200 ? start : start + inserted.length);
+    say("");
+  }
+
   box.addEventListener("input", () => {
-    const [now, text] = [box.value, connection.text];
+    const now = box.value;
     if (now === shown) return;
     if (now.length > data.limit && connection.codePoints(now) > data.limit) return adopt(), refuse(now.length);
     const [front, back] = shared(shown, now);
-    let inserted = now.slice(front, now.length - back);
-    // A file with CRLFs keeps them on its new lines too.
-    if ((front || back) && inserted.includes("\n") && text.includes("\r\n")) inserted = inserted.replaceAll("\n", "\r\n");
-    const [start, end] = [inText(text, front), inText(text, shown.length - back)];
-    shown = now;
-    say("");
-    // After a paste, show where it starts.
-    change(start, end, inserted, inserted.length > 200 ? start : start + inserted.length);
+    forward(front, shown.length - back, now.slice(front, now.length - back));
   });
 
   const refuse = (length) =>
     say(`That makes ${formatCount(length)} characters; the limit is ${formatCount(data.limit)}.`, true);
 
-  // Laying out an oversized paste would take the browser many seconds, so it is refused first.
+  // Sent before the browser lays the text out, so that the server works meanwhile. Should the
+  // browser do otherwise than foreseen, the input event mends it.
   box.addEventListener("beforeinput", (event) => {
-    const staying = shown.length - (box.selectionEnd - box.selectionStart);
-    if (!event.data || staying + event.data.length <= data.limit) return;
-    const length = connection.codePoints(shown.slice(0, box.selectionStart) + event.data + shown.slice(box.selectionEnd));
-    if (length > data.limit) event.preventDefault(), refuse(length);
+    if (!event.data || box.readOnly || !["insertText", "insertFromPaste"].includes(event.inputType)) return;
+    const [from, to, typed] = [box.selectionStart, box.selectionEnd, asShown(event.data)];
+    if (shown.length - (to - from) + typed.length > data.limit) {
+      const length = connection.codePoints(shown.slice(0, from) + typed + shown.slice(to));
+      if (length > data.limit) return event.preventDefault(), refuse(length);
+    }
+    forward(from, to, typed);
   });
 
   for (const [name, sample] of Object.entries(data.samples)) {

@@ -5,8 +5,9 @@ import { component, copyText, flash, parts, setText } from "./dom.js";
 import { COUNTS, showCounts, showHint, showToken } from "./token-facts.js";
 import { Pane } from "./token-pane.js";
 
-const SMALLEST_WINDOW = 500;
+const SMALLEST_WINDOW = 240;
 const LARGEST_WINDOW = 8000;
+const SLOW_MS = 350;
 const STEPS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -10, ArrowDown: 10, Home: -Infinity, End: Infinity };
 
 const pane = (name, label, classes) => `
@@ -99,12 +100,16 @@ class TokenView {
     this.caret = caret ?? this.caret;
     this.awaited = this.ask("draw", { ...this.window, ...this.style, caret: this.caret, fresh: this.isFresh });
     this.root.ariaBusy = true;
+    // Dimming costs a repaint, so only a slow answer is ever seen to be pending.
+    this.slowness ??= setTimeout(() => this.root.classList.add("slow"), SLOW_MS);
   }
 
   on_draw({ serial, error, counts, asked, first, focus, keep, html }) {
     const { slots, panes } = this;
     if (serial === this.awaited) {
       this.root.ariaBusy = false;
+      this.root.classList.toggle("slow", false);
+      this.slowness = void clearTimeout(this.slowness);
       this.awaited = this.caret = null;
       this.window.first = asked ?? 0;
     }
@@ -174,7 +179,7 @@ class TokenView {
     const top = this.share * (total - capacity);
     const [from, to] = [Math.max(0, top - capacity / 4), Math.min(total, top + 1.25 * capacity)];
     if (first <= from && to <= first + tokens.length) return;
-    const size = Math.max(SMALLEST_WINDOW, Math.ceil(2.5 * capacity));
+    const size = Math.max(SMALLEST_WINDOW, Math.ceil(2 * capacity));
     const wanted = { first: Math.max(0, Math.min(Math.round(top + (capacity - size) / 2), total - size)), size };
     if (wanted.first === this.window.first && size === this.window.size) return;
     this.window = wanted;

@@ -95,7 +95,8 @@ class HuggingFaceTokenizer(Tokenizer):
     def _encode_each(
         self, texts: Sequence[str], add_special: bool, split_special: bool | None
     ) -> list[Encoding]:
-        if any(len(text) > 20_000 for text in texts):
+        # A keystroke's few pieces, and any long text, are about to be drawn.
+        if len(texts) <= 3 or any(len(text) > 20_000 for text in texts):
             return super()._encode_each(texts, add_special, split_special)
 
         # Offsets cost as much as the IDs, and most texts of a batch are only counted.

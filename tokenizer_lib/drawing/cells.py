@@ -40,6 +40,9 @@ class Cell(NamedTuple):
     tail: str = ""
 
 
+KnownCells = dict[tuple[int | str, str], Cell]
+
+
 class Block(NamedTuple):
     """The cells of the tokens from `first` up to `stop`."""
 
@@ -63,8 +66,17 @@ def block_count(encoding: Encoding) -> int:
     return max(1, -(-len(encoding) // BLOCK_TOKENS))
 
 
-def draw_block(encoding: Encoding, number: int, style: Style, marks: Sequence[str] = ()) -> Block:
-    """About `BLOCK_TOKENS` tokens, never parting a character. `marks` adds a CSS class a token."""
+def draw_block(
+    encoding: Encoding,
+    number: int,
+    style: Style,
+    marks: Sequence[str] = (),
+    known: KnownCells | None = None,
+) -> Block:
+    """About `BLOCK_TOKENS` tokens, never parting a character. `marks` adds a CSS class a token.
+
+    `known` keeps plain tokens' cells between calls with one tokenizer and one style.
+    """
     first, stop = (_block_edge(encoding, edge * BLOCK_TOKENS) for edge in (number, number + 1))
     pen = _Pen(encoding, style, marks)
     if style.label != "text" or not encoding.tokenizer.has_offsets:
@@ -72,16 +84,24 @@ def draw_block(encoding: Encoding, number: int, style: Style, marks: Sequence[st
     spans = encoding.spans[first:stop].tolist()
     reached = int(encoding.spans[max(0, first - _LARGEST_GROUP) : first, 1].max(initial=0))
     cells: list[Cell] = []
-    for group in _groups(encoding.text, spans):
-        start = max(spans[group[0]][0], reached)
-        end = max(start, *(spans[member][1] for member in group))
-        cells += pen.gap(reached, start)
-        if len(group) == 1:
-            if style.boxed:
-                cells.append(Cell(direction_mark(encoding.text[start:end])))
-            cells.append(pen.token(first + group[0], start, end))
-        else:
+    text, names = encoding.text, encoding.ids or encoding.tokens
+    known = {} if known is None or marks else known
+    for group in _groups(text, spans):
+        start, end = spans[group[0]]
+        if start > reached:
+            cells += pen.gap(reached, start)
+        start = max(start, reached)
+        if len(group) > 1:
+            end = max(start, *(spans[member][1] for member in group))
             cells.append(pen.group([first + member for member in group], start, end))
+        else:
+            index, end = first + group[0], max(start, end)
+            if style.boxed:
+                cells.append(Cell(direction_mark(text[start:end])))
+            key = (names[index], text[start:end])
+            if key not in known or marks or start == end:
+                known[key] = pen.token(index, start, end)
+            cells.append(known[key])
         reached = end
     if stop == len(encoding) and (first < stop or not stop):
         cells += pen.gap(reached, len(encoding.text))

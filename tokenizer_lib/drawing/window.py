@@ -8,6 +8,7 @@ from tokenizer_lib.drawing.cells import (
     BLOCK_TOKENS,
     Block,
     Cell,
+    KnownCells,
     Style,
     block_count,
     coloured,
@@ -16,6 +17,7 @@ from tokenizer_lib.drawing.cells import (
 
 # Stretches that hold no token, such as dropped text, must not make a window endless.
 _MOST_BLOCKS = 400
+_MOST_KNOWN_CELLS = 5000
 
 
 class Window(NamedTuple):
@@ -47,11 +49,14 @@ def _blocks_from(
     number, within = document.locate(first) if first else (0, 0)
     # A block's edge moves right to keep a character whole, so `first` may lie in the one before.
     skipped = max(0, within - BLOCK_TOKENS // 4) // BLOCK_TOKENS
+    known: KnownCells = document.drawn.setdefault(style, {})
+    if len(known) > _MOST_KNOWN_CELLS:
+        known.clear()
     for index in range(number, len(document.pieces)):
         piece, offset = document.pieces[index], document.token_starts[index]
         for block in range(skipped, block_count(piece.encoding)):
             if (style, block) not in piece.drawn:
                 own = marks[offset : document.token_starts[index + 1]]
-                piece.drawn[style, block] = draw_block(piece.encoding, block, style, own)
+                piece.drawn[style, block] = draw_block(piece.encoding, block, style, own, known)
             yield offset, piece.drawn[style, block]
         skipped = 0

@@ -43,9 +43,12 @@ def show_chart(figure: Any, title: str, key: str, *, subtitle: str = "", **optio
     width = max(28, round(options.pop("title_characters", 90) * room))
     lines, small_lines = _wrapped(title, width), _wrapped(subtitle, round(width * 1.35))
     heading = round(size * (1.65 * len(lines) + 1.4 * len(small_lines)))
-    font = {"size": size, "color": None}
-    figure.update_layout(
-        title={
+    font = {"size": size}
+    axis = {"tickfont": font, "title": {"font": font}, "automargin": True}
+    plain = figure.to_dict()
+    layout = plain["layout"]
+    theme = {
+        "title": {
             "text": "<br>".join(lines),
             "subtitle": {"text": "<br>".join(small_lines), "font": {"size": size - 1}},
             "font": {"size": round(size * 1.25)},
@@ -54,18 +57,26 @@ def show_chart(figure: Any, title: str, key: str, *, subtitle: str = "", **optio
             "y": 1,
             "pad": {"t": round(size * 1.5)},
         },
-        margin={"t": heading + (figure.layout.margin.t or 0) + 2 * size},
-        font=font,
-        legend={"font": font},
-        hoverlabel={"font": font},
-    )
-    figure.update_xaxes(tickfont=font, title_font=font, automargin=True)
-    figure.update_yaxes(tickfont=font, title_font=font, automargin=True)
+        "margin": {"t": heading + layout.get("margin", {}).get("t", 0) + 2 * size},
+        "font": font,
+        "legend": {"font": font},
+        "hoverlabel": {"font": font},
+    }
+    axes = {"xaxis", "yaxis", *(name for name in layout if name[1:5] == "axis")}
+    plain["layout"] = _merged(layout, theme | dict.fromkeys(axes, axis))
+    # `update_layout` would check all of this again, which costs more than building the chart.
+    figure = type(figure)(plain, _validate=False)
     config = {"displayModeBar": False}
     with st.container(key=f"chart-{key}", gap=None):
         event = st.plotly_chart(figure, key=key, config=config, alt=title, **options)
         mount("chart-buttons", f"{key}-buttons", {"name": key})
     return event
+
+
+def _merged(old: Any, new: Any) -> Any:
+    if not (isinstance(old, dict) and isinstance(new, dict)):
+        return new
+    return old | {name: _merged(old.get(name), value) for name, value in new.items()}
 
 
 def _wrapped(text: str, width: int) -> list[str]:

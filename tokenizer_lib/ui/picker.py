@@ -76,6 +76,17 @@ def pick_many(label: str, key: str, default: Sequence[str], most: int = 8) -> li
     return specs
 
 
+def with_chosen(specs: Sequence[str], usual: str) -> list[str]:
+    """A page's opening tokenizers, with the visitor's own in the place of the `usual` subword."""
+    chosen = controls.showable(current().choice.tokenizer)
+    if chosen in specs:
+        return list(specs)
+    preset = catalog.presets().get(chosen)
+    if preset and preset.group != "Subword":
+        return [*specs, chosen]
+    return [chosen if spec == usual else spec for spec in specs]
+
+
 def open_with_progress(recipe: Recipe) -> Tokenizer:
     visitor = current()
     if is_open(recipe):

@@ -18,6 +18,7 @@ from tokenizer_lib.ui.components import mount
 from tokenizer_lib.ui.visitor import current, samples
 
 _LARGEST_WINDOW = 8000
+_DRAWN_WHOLE = 500
 _CONTEXT_TOKENS = 40
 
 
@@ -127,6 +128,8 @@ class TokenView:
         self, document: Document, request: dict[str, Any], memory: dict[str, Any]
     ) -> dict[str, Any]:
         first, size = int(request["first"]), min(int(request["size"]), _LARGEST_WINDOW)
+        if len(document) <= _DRAWN_WHOLE:
+            size = _DRAWN_WHOLE
         focus = None
         if request.get("caret") is not None:
             focus = document.token_at(int(request["caret"]))
