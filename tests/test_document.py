@@ -61,6 +61,34 @@ def test_options_and_added_tokens_keep_cuts_safe(setup, text, changes):
     check_through_edits(load_setup(setup), text, changes)
 
 
+_SENTENCE_PARTS = [
+    " end. The",
+    " etc. And",
+    " gov. Then",
+    " vs. It",
+    " said.\nHe",
+    '"',
+    "''",
+    " (",
+    ")",
+]
+
+
+@given(
+    text=st.lists(st.sampled_from(_SENTENCE_PARTS) | hard_texts, max_size=12).map("".join),
+    changes=edits,
+)
+def test_nltk_is_cut_only_where_a_sentence_ends(text, changes):
+    check_through_edits(load("nltk"), text, changes)
+
+
+def test_nltk_in_pieces_equals_word_tokenize_on_the_verdict():
+    found = Document(load("nltk"), shared("the-verdict.txt").read_text())
+    assert len(found.pieces) > 50
+    expected = json.loads(shared("the-verdict.nltk.json").read_text())
+    assert [record["piece"] for record in found.records()] == expected
+
+
 def gpt2_with(**stages):
     pipeline = json.loads(load(GPT2).origin.files["tokenizer.json"]) | stages
     return open_tokenizer(Recipe("edited", Files({"a.json": json.dumps(pipeline).encode()})))

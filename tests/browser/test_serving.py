@@ -1,10 +1,12 @@
 """The ways to start the app: offline, installed, on own files, behind a proxy, and again."""
 
+import contextlib
 import re
 import shutil
 import subprocess
 import sys
 import sysconfig
+import time
 import zipfile
 
 import psutil
@@ -12,6 +14,8 @@ import pytest
 from browser.driving import Server, drawn_ids, free_port, settle, wait_until_healthy
 from playwright.sync_api import expect
 from support import BERT, ROOT
+from websockets import ConnectionClosed
+from websockets.sync.client import connect
 
 from tokenizer_lib import load
 
@@ -79,6 +83,29 @@ def test_the_tab_comes_back_with_its_text_after_a_restart(new_page):
     with restarted:
         expect(page.locator(".pane .ids .t")).to_have_text(["97", "98", "99"], timeout=90_000)
         expect(page.get_by_test_id("text-input")).to_have_value("abc")
+
+
+def test_a_visitor_is_freed_after_leaving(new_page):
+    def is_known():
+        with connect(f"ws://127.0.0.1:{brief.port}/_playground/live", origin=brief.url) as socket:
+            socket.send(hello)
+            with contextlib.suppress(ConnectionClosed):
+                return bool(socket.recv())
+        return False
+
+    with Server(
+        [*COMMAND, "bytes"], env={"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "2"}
+    ) as brief:
+        page, sent = new_page("about:blank"), []
+        page.on(
+            "websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame))
+        )
+        page.goto(brief.url)
+        settle(page)
+        hello = next(frame for frame in sent if isinstance(frame, str) and "handle" in frame)
+        assert is_known()
+        page.close()
+        assert any(time.sleep(2) or not is_known() for _ in range(15))
 
 
 def test_behind_nginx_as_the_docs_set_it_up(new_page, tmp_path):

@@ -2,6 +2,7 @@
 
 import re
 
+import regex
 from nltk.tokenize import NLTKWordTokenizer
 from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer, PunktTokenizer
 
@@ -34,6 +35,7 @@ class NltkWords(Tokenizer):
                 "`word_tokenize`. To match it, run `python -m nltk.downloader punkt_tab`."
             )
         self.card = Card("Punkt and Treebank rules", "NLTK", "word", note=note)
+        self.cuts = _certain_sentence_ends(self._sentences._params)
 
     def _encode(self, text: str, add_special: bool, split_special: bool | None) -> Encoding:
         tokens = [
@@ -42,6 +44,14 @@ class NltkWords(Tokenizer):
             for token in self._words.tokenize(sentence)
         ]
         return Encoding(self, text, None, lambda: _align(text, tokens), tokens=tokens)
+
+
+def _certain_sentence_ends(learned: PunktParameters) -> regex.Pattern[str]:
+    """Punkt always ends a sentence at the full stop of a plain word that it has no entry for."""
+    doubtful = {*learned.abbrev_types, *(first for first, _ in learned.collocations)}
+    return regex.compile(
+        r"(?=[ \n][A-Z][a-z])(?<=\.)(?<= [a-z]{3,30}\.)(?<! \L<doubtful>\.)", doubtful=doubtful
+    )
 
 
 def _align(text: str, tokens: list[str]) -> list[Span]:

@@ -9,11 +9,13 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
+import streamlit as st
 from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount, WebSocketRoute
 from starlette.staticfiles import StaticFiles
+from streamlit.runtime import Runtime
 
 from tokenizer_lib import catalog, hub
 from tokenizer_lib.errors import PlaygroundError
@@ -23,8 +25,6 @@ from tokenizer_lib.ui import guard, launch
 from tokenizer_lib.ui.components import route_prefix
 from tokenizer_lib.ui.live import live_route
 from tokenizer_lib.ui.visitor import Visitor
-
-_COLLECT_SECONDS = 60
 
 
 class _WebFiles(StaticFiles):
@@ -56,7 +56,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     # A keystroke changes threads a few times, and by default waits 5 ms at each behind a rerun.
     sys.setswitchinterval(0.001)
     threading.Thread(target=_warm_up, daemon=True).start()
-    collecting = asyncio.create_task(_collect_now_and_then())
+    collecting = asyncio.create_task(_free_departed_visitors())
     yield
     collecting.cancel()
 
@@ -72,7 +72,17 @@ def _warm_up() -> None:
     gc.freeze()
 
 
-async def _collect_now_and_then() -> None:
+async def _free_departed_visitors() -> None:
+    runtime: Any = Runtime.instance()
     while True:
-        await asyncio.sleep(_COLLECT_SECONDS)
-        gc.collect()
+        await asyncio.sleep(max(1, st.get_option("server.disconnectedSessionTTL") / 2))
+        # Streamlit lets go of a departed visitor only when another comes or goes.
+        departed = runtime._session_mgr._session_storage._cache.expire()
+        for _, info in departed:
+            info.session.shutdown()
+            info.session.session_state.clear()
+        if departed:
+            # A visitor may have arrived in time to be frozen with the libraries.
+            gc.unfreeze()
+            gc.collect()
+            gc.freeze()

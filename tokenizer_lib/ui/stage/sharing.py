@@ -13,7 +13,7 @@ from tokenizer_lib.ui.export_panel import save_setup
 from tokenizer_lib.ui.notices import caption, notice
 from tokenizer_lib.ui.visitor import OWN, current
 
-_UPLOAD_PAGES = ("compare", "languages", "build", "doctor")
+_SHOWS_UPLOAD = {"compare.mode": "A corpus", "languages.source": "Upload", "build.source": "Upload"}
 
 
 def shareable_state(page: str) -> links.State:
@@ -34,10 +34,8 @@ def shareable_state(page: str) -> links.State:
                 f"{catalog.label(name)} is a tokenizer of your own, which cannot travel with this "
                 "page. Send its files along with the setup file."
             )
-    if uploads := [
-        name for key, name in _uploads() if key.startswith(page) and page in _UPLOAD_PAGES
-    ]:
-        raise InputError(f"This page shows the upload {uploads[0]}, which cannot travel with it.")
+    if any(settings.get(key) == value for key, value in _SHOWS_UPLOAD.items()):
+        raise InputError("This page shows an upload, which cannot travel with it. Send the file.")
     return state
 
 
@@ -67,11 +65,3 @@ def _strings(value: object) -> Iterator[str]:
     elif isinstance(value, list | dict):
         for each in value.values() if isinstance(value, dict) else value:
             yield from _strings(each)
-
-
-def _uploads() -> Iterator[tuple[str, str]]:
-    """The key of each file picker that holds a file, and that file's name."""
-    for key, value in st.session_state.items():
-        for each in value if isinstance(value, list) else [value]:
-            if hasattr(each, "file_id"):
-                yield str(key), each.name
