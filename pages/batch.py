@@ -6,7 +6,7 @@ from tokenizer_lib.ui.doctor.line import show_doctor_line
 from tokenizer_lib.ui.export_panel import open_setup
 from tokenizer_lib.ui.notices import errors_shown
 from tokenizer_lib.ui.picker import chosen_tokenizer, pick_tokenizer
-from tokenizer_lib.ui.tokenizer_panels import load_options, panel, show_card
+from tokenizer_lib.ui.tokenizer_panels import about_panel, load_options, panel
 from tokenizer_lib.ui.visitor import current
 
 visitor = current()
@@ -43,9 +43,7 @@ with panels:
         if is_open and tokenizer:
             options.more_options(tokenizer, draft)
             load_options(tokenizer)
-    with panel("About", "info") as is_open:
-        if is_open and tokenizer:
-            show_card(tokenizer)
+    about_panel(tokenizer)
     with panel("Open", "upload") as is_open:
         if is_open:
             open_setup()

@@ -5,7 +5,7 @@ from tokenizer_lib.ui.export_panel import open_setup
 from tokenizer_lib.ui.first_page import chat, decode, text
 from tokenizer_lib.ui.notices import errors_shown
 from tokenizer_lib.ui.picker import chosen_tokenizer, pick_tokenizer, upload_tokenizer
-from tokenizer_lib.ui.tokenizer_panels import load_options, panel, show_card
+from tokenizer_lib.ui.tokenizer_panels import about_panel, load_options, panel
 
 MODES = {"Text": text, "Chat": chat, "Decode": decode}
 
@@ -28,9 +28,7 @@ with panels:
         if is_open and tokenizer:
             mode.options(tokenizer)
             load_options(tokenizer)
-    with panel("About", "info") as is_open:
-        if is_open and tokenizer:
-            show_card(tokenizer)
+    about_panel(tokenizer)
     with panel("Open", "upload") as is_open:
         if is_open:
             upload_tokenizer()

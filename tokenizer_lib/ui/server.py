@@ -80,9 +80,8 @@ async def _free_departed_visitors() -> None:
         departed = runtime._session_mgr._session_storage._cache.expire()
         for _, info in departed:
             info.session.shutdown()
-            info.session.session_state.clear()
+            if "visitor" in (state := info.session.session_state):
+                state["visitor"].leave()
+            state.clear()
         if departed:
-            # A visitor may have arrived in time to be frozen with the libraries.
-            gc.unfreeze()
             gc.collect()
-            gc.freeze()

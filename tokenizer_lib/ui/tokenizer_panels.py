@@ -34,16 +34,20 @@ _LOAD_OPTIONS = {
 
 
 @contextmanager
-def panel(label: str, icon: str, key: str | None = None) -> Iterator[bool]:
+def panel(label: str, icon: str) -> Iterator[bool]:
     """A popover, and whether it is open: a closed one need not be filled."""
-    popover = st.popover(
-        label, icon=f":material/{icon}:", key=key or f"{label}-panel", on_change="rerun"
-    )
+    popover = st.popover(label, icon=f":material/{icon}:", key=f"{label}-panel", on_change="rerun")
     with popover, errors_shown():
         yield bool(popover.open)
 
 
-def show_card(tokenizer: Tokenizer) -> None:
+def about_panel(tokenizer: Tokenizer | None) -> None:
+    with panel("About", "info") as is_open:
+        if is_open and tokenizer:
+            _show_card(tokenizer)
+
+
+def _show_card(tokenizer: Tokenizer) -> None:
     card = tokenizer.card
     facts = {
         "Tokenizer": tokenizer.spec,

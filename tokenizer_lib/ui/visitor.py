@@ -80,6 +80,11 @@ class Visitor:
         self._remembered: dict[str, tuple[Hashable, Any]] = {}
         by_handle[self.handle] = self
 
+    def leave(self) -> None:
+        """Drop everything now: widgets' callbacks can keep this object alive for long after."""
+        del by_handle[self.handle]
+        vars(self).clear()
+
     def replace_text(self, text: str) -> None:
         self.text = text
         self.text_revision += 1
