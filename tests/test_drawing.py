@@ -96,7 +96,7 @@ def test_neighbours_differ_in_colour_and_keep_it_while_typing_elsewhere():
         return [token["class"].split()[-1] for token in tokens]
 
     tail = " the the the quick brown fox jumps over the lazy dog"
-    assert all(a != b for a, b in pairwise(colours(tail)))
+    assert all((int(a[1]) - int(b[1])) % 3 for a, b in pairwise(colours(tail)))
     assert colours("One" + tail)[-6:] == colours("One more thing" + tail)[-6:]
 
 

@@ -12,6 +12,8 @@ from tokenizer_lib.drawing.text import direction_mark, is_unseen, joiner_at, tex
 from tokenizer_lib.encoding import Encoding, Kind
 
 COLOURS = 6
+# Colours this far apart look alike with red-green colour blindness, so they never touch.
+_ALIKE = 3
 BLOCK_TOKENS = 128
 LABELS = ("text", "pieces", "ids")
 
@@ -52,13 +54,13 @@ class Block(NamedTuple):
 
 
 def coloured(cells: Iterable[Cell]) -> Iterator[str]:
-    """A token's colour comes from its spelling, so it stays put, unless its neighbour has it."""
+    """A token's colour comes from its spelling, so it stays put, unless its neighbour is alike."""
     last = None
     for head, hue, tail in cells:
         if hue is None:
             yield head
         else:
-            last = (hue + 1) % COLOURS if hue == last else hue
+            last = (hue + 1) % COLOURS if last is not None and (hue - last) % _ALIKE == 0 else hue
             yield f"{head}{last}{tail}"
 
 
