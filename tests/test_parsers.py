@@ -42,6 +42,10 @@ near_misses = st.dictionaries(st.sampled_from(FIELDS), json_values).map(
         "101 -100\n7",
         "101,−100，7,",
         "ids = [101, -100, 7]",
+        "input_ids = [101, -100, 7]\nattention_mask = [1, 1, 1]",
+        '[{"input_ids": [101], "labels": [5]}, {"input_ids": [-100, 7]}]',
+        "{'input_ids': [101, -100, 7], 'decoder_input_ids': [0]}",
+        "{'input_ids': <tf.Tensor: shape=(1, 3), dtype=int32, numpy=array([[101, -100, 7]])>}",
         "tensor([[ 101, -100,    7]], device='cuda:0', dtype=torch.int64)",
         "array([ 101, -100,    7], dtype=int32)",
         "[np.int64(101), np.int64(-100), np.int64(7)]",
@@ -149,6 +153,7 @@ def test_links_are_bounded_both_ways():
         ("今天天气很好，我们去公园散步吧。", "gbk"),
         ("Die Größe der Wörter – “gut”", "cp1252"),
         ("", "utf-8"),
+        ("a\x1b[31mred\x1b[0m\n" * 3, "utf-8"),
     ],
 )
 def test_text_files_as_people_save_them(text, encoding):

@@ -5,8 +5,10 @@ import re
 from tokenizer_lib.errors import InputError
 from tokenizer_lib.limits import MAX_PASTED_IDS, MAX_TEXT_CHARACTERS, check_limit
 
-_IDS_FIELD = re.compile(r"""input_ids['"]?\s*[:=]""")
-_NEXT_FIELD = re.compile(r"""['"]?[A-Za-z_]+['"]?\s*:(?!\d+['"])""")
+_IDS_FIELD = re.compile(r"""['"]?\binput_ids['"]?\s*[:=]""")
+_NEXT_FIELD = re.compile(
+    r"""['"]?\b(?!(?:dtype|device|shape|numpy)=)[A-Za-z_]{1,40}['"]?\s*[:=](?!\d+['"])"""
+)
 # What a print-out says about its tensor holds digits that are not IDs.
 _ABOUT_THE_TENSOR = re.compile(
     r"\b(?:shape|size)=\([\d, ]*\)|\b(?:dtype|device)=[\w.:'\"]+|\bnumpy="
@@ -24,8 +26,8 @@ def parse_id_rows(text: str) -> list[list[int]]:
     [[101, 7592], [-100, 0]]
     """
     check_limit(len(text), MAX_TEXT_CHARACTERS, "The list of IDs", "characters")
-    if field := _IDS_FIELD.search(text):
-        text = _NEXT_FIELD.split(text[field.end() :].replace("tf.Tensor:", ""), 1)[0]
+    if fields := _IDS_FIELD.split(text.replace("tf.Tensor:", ""))[1:]:
+        text = "]".join(_NEXT_FIELD.split(field, 1)[0] for field in fields)
     rows: list[list[int]] = [[]]
     for item in _ITEM.findall(_ABOUT_THE_TENSOR.sub(" ", text.replace("−", "-"))):
         if item == "]":

@@ -48,6 +48,7 @@ export default component(({ root, trigger, data }) => {
   root.innerHTML = MARKUP;
   const { box, samples, status, open, clear, file } = parts(root);
   let shown = "";
+  let replaced = "";
   let pause;
   let opening = "";
 
@@ -70,9 +71,9 @@ export default component(({ root, trigger, data }) => {
   /** Through the browser's own editing where that is quick, so that undo brings the old text back. */
   function replaceAll(text) {
     if (connection.text === null) return;
-    const old = shown;
+    replaced = connection.text;
     shown = asShown(text);
-    if (old.length + text.length < 50_000) {
+    if (text.length < 50_000) {
       box.select();
       box.focus();
       document.execCommand(text ? "insertText" : "delete", false, shown);
@@ -97,10 +98,12 @@ export default component(({ root, trigger, data }) => {
     say("");
   }
 
-  box.addEventListener("input", () => {
+  box.addEventListener("input", ({ inputType }) => {
     const now = box.value;
     if (now === shown) return;
     if (now.length > data.limit && connection.codePoints(now) > data.limit) return adopt(), refuse(now.length);
+    // The box cannot give back the CRLFs of a text that was replaced whole.
+    if (inputType === "historyUndo" && now === asShown(replaced)) return (shown = now), change(0, connection.text.length, replaced, 0);
     const [front, back] = shared(shown, now);
     forward(front, shown.length - back, now.slice(front, now.length - back));
   });

@@ -2,7 +2,7 @@
 
 import { formatCount, setText } from "./dom.js";
 
-const percent = (share) => (share > 0 && share < 0.001 ? "<0.1%" : `${+(100 * share).toFixed(1)}%`);
+const percent = (share) => (share > 0 && share < 0.001 ? "<0.1%" : `${formatCount(+(100 * share).toFixed(1))}%`);
 const plural = (count, noun) => (count === 1 ? noun : `${noun}s`);
 
 export const COUNTS = `

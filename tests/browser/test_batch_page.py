@@ -85,3 +85,17 @@ def test_rows_from_a_file_at_256_by_512(visit):
     last = page.locator('.row[data-row="255"] [data-position="511"]')
     expect(last.locator(".input_ids")).to_have_text("102")
     assert page.locator(".cell").count() < 1000
+
+
+def test_switching_pairs_and_words_off_and_on_loses_no_text(visit):
+    rows = {"texts": ["a", "b\n  c"], "pairs": ["of a", "of b"]}
+    page = visit("/batch", state={"tokenizer": BERT, "batch_setup": rows})
+    pairs = page.get_by_text("Pairs", exact=True)
+    for control in (pairs, page.get_by_role("button", name="Remove row 0"), pairs):
+        control.click()
+        settle(page)
+    words = open_panel(page, "More options").get_by_text("is_split_into_words")
+    for shown in ("b c", "b\n  c"):
+        words.click()
+        expect(page.get_by_role("textbox", name="Row 0")).to_have_value(shown)
+    expect(page.get_by_role("textbox", name="Pair 0")).to_have_value("of b")

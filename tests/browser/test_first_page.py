@@ -130,6 +130,18 @@ def test_an_opened_file_keeps_its_crlfs_through_edits(visit):
     page.keyboard.type("!\nx")
     expect_tokens_of(page, "one\r\n語\r\ntwo!\r\nx")
     expect(page.locator('.pane [data-name="CR"]')).to_have_count(3)
+    page.get_by_role("button", name="Clear", exact=True).click()
+    expect(page.get_by_test_id("token-count")).to_have_text("0")
+    page.keyboard.press("Control+z")
+    expect_tokens_of(page, "one\r\n語\r\ntwo!\r\nx")
+
+
+def test_part_of_a_name_picks_its_preset(visit):
+    page = visit(text="Hello")
+    settle(page)
+    page.get_by_role("combobox", name="Tokenizer").fill("bert")
+    page.keyboard.press("Enter")
+    expect_tokens_of(page, "Hello", BERT)
 
 
 def test_options_card_and_downloads(visit):
@@ -147,6 +159,7 @@ def test_options_card_and_downloads(visit):
     call = {"add_special_tokens": False, "split_special_tokens": True}
     ids = reference(BERT_CHINESE, do_lower_case=True)("=GPU [SEP]", **call)["input_ids"]
     assert drawn_ids(page) == ids
+    expect(page.get_by_text("3 changed").first).to_be_visible()
     page.keyboard.press("Escape")
     export = open_panel(page, "Export")
     printed = []

@@ -55,6 +55,7 @@ def test_after_prefetch_every_lesson_and_page_works_with_the_hub_gone(new_page, 
                 count = page.get_by_test_id("token-count").inner_text()
                 expect(lesson.locator("p")).to_contain_text(re.compile(rf"\b{count}\b"))
             page.keyboard.press("ArrowRight" if number % 2 else "PageDown")
+        page.reload()
         page.get_by_role("button", name="Leave the lessons").click()
         expect(page.get_by_test_id("text-input")).to_have_value("mine")
         page.set_viewport_size({"width": 1280, "height": 720})

@@ -94,7 +94,8 @@ class Grid:
             )
             label = _piece_html(piece) + (f" × {repeats:,}" if repeats else "")
             return Cell(
-                f'<div class="cell{" overlap" * (at in overlap)}" style="--span:{span}" '
+                f'<div class="cell{" overlap" * (at in overlap)}{" folded" * bool(repeats)}" '
+                f'style="--span:{span}" '
                 f'data-position="{at}" title="{html.escape(piece[:80])}"><span class="t {kind} c',
                 hue_of(piece),
                 f'">{label}</span>{lines}</div>',

@@ -198,8 +198,10 @@ def _long_label(spec: str) -> str:
 def _spec_of(typed: str) -> str:
     """What was typed or picked, as a spec: a label, a Hub address and `gpt-4o` all do."""
     typed = typed.removesuffix(_READY).strip().removeprefix("https://huggingface.co/")
+    wanted = typed.lower()
     for spec, preset in catalog.presets().items():
-        if typed.lower() in (preset.label.lower(), _plain_label(spec).lower()):
+        is_whole = wanted in (_plain_label(spec).lower(), spec.rpartition("/")[2].lower())
+        if is_whole or f"{preset.label.lower()} ".startswith(f"{wanted} "):
             return spec
     is_openai_model = "/" not in typed and typed.lower().startswith(_MODEL_PREFIXES)
     return f"tiktoken:{typed.lower()}" if is_openai_model else typed

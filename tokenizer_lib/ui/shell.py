@@ -31,7 +31,7 @@ def run() -> None:
             sharing.copy_link(navigation.name_of(page))
             presenter.switches()
         with st.container(key="lessons"):
-            lesson_bar.show_step()
+            lesson_bar.show_step(navigation.name_of(page))
         page.run()
     except PlaygroundError as error:
         notice(str(error), "error")

@@ -76,6 +76,7 @@ class Visitor:
         """Above 1 in presenter mode. What is sized in `rem` follows it by itself."""
         self.own: dict[str, Recipe] = {}
         self.views: dict[str, LiveView] = {}
+        self._templates: dict[str, str | None] = {}
         self._held: LRUCache[str, Tokenizer] = LRUCache(16)
         self._remembered: dict[str, tuple[Hashable, Any]] = {}
         by_handle[self.handle] = self
@@ -92,9 +93,18 @@ class Visitor:
     def choose(self, spec: str) -> None:
         """Options belong to the tokenizer they were set on, so they do not carry over."""
         if spec != self.choice.tokenizer:
+            chat = self.draft("chat").chat
+            self._templates[self.choice.tokenizer] = chat.pop("chat_template", None)
             self.choice = Setup(spec)
-            self.draft("chat").chat.pop("chat_template", None)
+            if self._templates.get(spec) is not None:
+                chat["chat_template"] = self._templates[spec]
         self.has_chosen = True
+
+    def changed_options(self) -> int:
+        """How many options that bear on the first page's IDs are not at their defaults."""
+        choice = self.choice
+        own = len(choice.load) + bool(choice.add_tokens) + (choice.loader != "auto")
+        return own + len(self.draft("text").call)
 
     def reset_options(self) -> None:
         self.choice = Setup(self.choice.tokenizer)

@@ -10,6 +10,8 @@ from tokenizer_lib.ui import controls
 from tokenizer_lib.ui.notices import caption, code_span
 from tokenizer_lib.ui.visitor import current
 
+_PAIRS_ASIDE = "batch-pairs-aside"
+
 
 def edit_rows(draft: Setup) -> None:
     for number in controls.paged("batch.page", len(draft.texts)):
@@ -65,24 +67,33 @@ def load_rows(draft: Setup) -> None:
     text = st.selectbox("Text column", names, names.index(table.wordiest))
     pair = st.selectbox("Pair column", names, None, placeholder="No pairs")
     columns = [table.columns[name] for name in (text, pair) if name is not None]
-    check_limit(len(columns[0]), MAX_PAGE_ROWS, upload.name, "rows")
+    count = len(columns[0])
+    check_limit(count, MAX_PAGE_ROWS, upload.name, "rows")
     size = sum(len(cell) for column in columns for cell in column)
     check_limit(size, MAX_TEXT_CHARACTERS, upload.name, "characters")
 
     def use() -> None:
+        st.session_state.pop(_PAIRS_ASIDE, None)
         draft.texts, draft.pairs = (
             [_as_row(draft, cell) for cell in c] for c in [*columns, []][:2]
         )
 
-    st.button(f"Use {len(columns[0]):,} rows of {code_span(text)}", type="primary", on_click=use)
+    st.button(
+        f"Use {count:,} row{'s' * (count != 1)} of {code_span(text)}", type="primary", on_click=use
+    )
 
 
 def split_into_words(draft: Setup, as_words: bool) -> None:
     draft.call.pop("is_split_into_words", None)
     if as_words:
         draft.call["is_split_into_words"] = True
-    for rows in (draft.texts, draft.pairs):
-        rows[:] = [_as_row(draft, _as_text(row)) for row in rows]
+    # Splitting loses line breaks and indents, so rows whose words stay as they are get them back.
+    typed = st.session_state.setdefault("batch-rows-as-typed", {})
+    for side, rows in enumerate((draft.texts, draft.pairs)):
+        for number, row in enumerate(rows):
+            before = typed.get((side, number), "")
+            typed[side, number] = text = before if before.split() == row else _as_text(row)
+            rows[number] = _as_row(draft, text)
 
 
 def _as_text(row: Row) -> str:
@@ -106,12 +117,13 @@ def _add(draft: Setup, text: str) -> None:
 
 def _remove(draft: Setup, number: int) -> None:
     del draft.texts[number], draft.pairs[number : number + 1]
+    del st.session_state.get(_PAIRS_ASIDE, [])[number : number + 1]
 
 
 def _pair_up(draft: Setup, paired: bool) -> None:
     """Switching pairs off sets them aside, so that a slip of the hand loses no text."""
-    aside = st.session_state.pop("batch-pairs-aside", [])
+    aside = st.session_state.pop(_PAIRS_ASIDE, [])
     if not paired:
-        st.session_state["batch-pairs-aside"] = list(map(_as_text, draft.pairs))
+        st.session_state[_PAIRS_ASIDE] = list(map(_as_text, draft.pairs))
     padded = [*aside, *[""] * len(draft.texts)][: len(draft.texts)]
     draft.pairs = [_as_row(draft, text) for text in padded] if paired else []

@@ -82,7 +82,7 @@ def offer_pad_token(tokenizer: Tokenizer) -> None:
             )
         caption(
             f"Padding stays apart from EOS. But a new ID, {size}, has no embedding until the "
-            "model is resized with resize_token_embeddings."
+            f"model is resized{' with resize_token_embeddings' * is_transformers}."
         )
 
 

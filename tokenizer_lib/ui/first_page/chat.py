@@ -10,7 +10,7 @@ from tokenizer_lib import catalog
 from tokenizer_lib.chat import Chat, chat_template, render_chat
 from tokenizer_lib.chat_tokens import ChatTokens
 from tokenizer_lib.errors import InputError, PlaygroundError
-from tokenizer_lib.setups import Setup
+from tokenizer_lib.setups import Setup, readable_json
 from tokenizer_lib.snippets import chat_snippet
 from tokenizer_lib.text_files import parse_json
 from tokenizer_lib.tokenizer import Tokenizer
@@ -38,8 +38,6 @@ def show(tokenizer: Tokenizer | None) -> None:
     with result, errors_shown():
         if chat_template(tokenizer, draft.chat) is None:
             return _say_no_template(tokenizer)
-        if problem := _tools_problem():
-            raise problem
         setup = current().setup("chat")
         _show_prompt(tokenizer, setup, _rendered(tokenizer, setup))
         show_doctor_line(setup)
@@ -60,6 +58,9 @@ def export(tokenizer: Tokenizer) -> None:
 
 
 def _rendered(tokenizer: Tokenizer, setup: Setup) -> Chat:
+    if problem := _tools_problem():
+        raise problem
+
     def render() -> Chat | PlaygroundError:
         try:
             with st.spinner("Rendering the template"):
@@ -160,7 +161,7 @@ def _edit_content(message: dict[str, Any], number: int) -> None:
 def _edit_options(tokenizer: Tokenizer, store: dict[str, Any]) -> None:
     controls.toggle("`add_generation_prompt`", "chat.add_generation_prompt", store=store)
     with st.expander("Tools"):
-        tools = json.dumps(store["tools"], indent=2) if store.get("tools") else ""
+        tools = readable_json(store["tools"]) if store.get("tools") else ""
         typed = current().settings.get("chat.broken-tools", tools)
         controls.synced(
             st.text_area,

@@ -12,6 +12,7 @@ from tokenizer_lib.errors import PlaygroundError
 from tokenizer_lib.isolation import start_worker
 from tokenizer_lib.lessons import Deck, Step, shipped_deck, with_figures
 from tokenizer_lib.limits import MAX_DECK_STEPS, check_limit
+from tokenizer_lib.links import State
 from tokenizer_lib.loading import open_tokenizer
 from tokenizer_lib.recipes import Recipe
 from tokenizer_lib.tokenizer import Tokenizer
@@ -23,7 +24,7 @@ from tokenizer_lib.ui.picker import open_with_progress
 from tokenizer_lib.ui.stage.sharing import shareable_state
 from tokenizer_lib.ui.visitor import current
 
-_STEP = "stage.step"
+_STEP, _BEFORE = "stage.step", "stage.before"
 _LOADED_AHEAD = 14
 
 
@@ -40,7 +41,8 @@ def step_number() -> int | None:
 def go_to_step(number: int) -> None:
     visitor = current()
     if step_number() is None:
-        st.session_state["before-lessons"] = copy.deepcopy(visitor.state())
+        # Among the settings, so that it outlasts a reload.
+        visitor.settings[_BEFORE] = copy.deepcopy(visitor.state().to_dict())
     number = max(0, min(number, len(deck().steps) - 1))
     step = deck().steps[number]
     stage = {key: value for key, value in visitor.settings.items() if key.startswith("stage.")}
@@ -52,14 +54,15 @@ def go_to_step(number: int) -> None:
 def leave() -> None:
     """Give back the text and options that the visitor had before."""
     visitor = current()
+    before = visitor.settings.pop(_BEFORE, None)
     stage = {k: v for k, v in visitor.settings.items() if k.startswith("stage.") and k != _STEP}
-    if before := st.session_state.pop("before-lessons", None):
-        visitor.restore(before)
+    with suppress(PlaygroundError):
+        visitor.restore(State.from_dict(before))
     own = {k: v for k, v in visitor.settings.items() if not k.startswith("stage.")}
     visitor.settings = own | stage
 
 
-def show_step() -> None:
+def show_step(page: str) -> None:
     number = step_number()
     if number is None:
         return
@@ -67,7 +70,7 @@ def show_step() -> None:
     load_ahead()
     with st.container(key="lesson", horizontal=True, vertical_alignment="center", wrap=False):
         with st.container(), errors_shown():
-            words = re.sub("`([^`]+)`", r"<code>\1</code>", escape(_words(steps[number])))
+            words = re.sub("`([^`]+)`", r"<code>\1</code>", escape(_words(steps[number], page)))
             st.html(
                 f'<div class="lesson" data-testid="lesson"><h2>{escape(steps[number].title)} '
                 f"<small>{number + 1} of {len(steps)}</small></h2><p>{words}</p></div>"
@@ -132,7 +135,9 @@ def _edit_deck(page: str) -> None:
         st.rerun()
 
 
-def _words(step: Step) -> str:
+def _words(step: Step, page: str) -> str:
+    if page != step.page:
+        return f"This step is on {navigation.TITLES[step.page]}. The arrows go on with the tour."
     visitor = current()
 
     def open_spec(spec: str | None) -> Tokenizer:
