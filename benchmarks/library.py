@@ -52,6 +52,11 @@ def run(arguments: argparse.Namespace) -> None:
             partial(_library_call(GPT2), articles),
         ),
     }
+    for spec in (XLMR, "google-t5/t5-small"):
+        cases[f"compare_languages, all, {spec}"] = (
+            partial(compare_languages, load(spec), languages, baseline=udhr.ENGLISH),
+            partial(_library_call(spec), articles),
+        )
     for name, calls in cases.items():
         a, b = _both(*calls, 3)
         row(name, f"{a:,.0f}", f"{b:,.0f}", f"{a / b:.2f}")

@@ -6,7 +6,6 @@ from tokenizer_lib.ui.first_page import chat, decode, text
 from tokenizer_lib.ui.notices import errors_shown
 from tokenizer_lib.ui.picker import chosen_tokenizer, pick_tokenizer, upload_tokenizer
 from tokenizer_lib.ui.tokenizer_panels import about_panel, load_options, panel
-from tokenizer_lib.ui.visitor import current
 
 MODES = {"Text": text, "Chat": chat, "Decode": decode}
 
@@ -25,7 +24,7 @@ with st.container(key=f"mode-{mode.__name__.rpartition('.')[2]}", gap="xsmall"),
     mode.show(tokenizer)
 
 with panels:
-    with panel("Options", "tune", changed=current().changed_options()) as is_open:
+    with panel("Options", "tune") as is_open:
         if is_open and tokenizer:
             mode.options(tokenizer)
             load_options(tokenizer)

@@ -33,7 +33,7 @@ def test_gpt2_asks_how_to_pad_and_never_chooses(visit):
 
 def test_editing_rows_and_options_gives_the_librarys_grid(visit):
     page = open_batch(visit, BERT, ["a"], padding=True)
-    page.get_by_text("Pairs").click()
+    page.get_by_text("Pairs", exact=True).click()
     page.get_by_role("textbox", name="Pair 0").fill("two\nlines of it")
     page.get_by_role("spinbutton", name="max_length").fill("6")
     choose(page, "truncation", "only_second")

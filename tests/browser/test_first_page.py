@@ -159,7 +159,7 @@ def test_options_card_and_downloads(visit):
     call = {"add_special_tokens": False, "split_special_tokens": True}
     ids = reference(BERT_CHINESE, do_lower_case=True)("=GPU [SEP]", **call)["input_ids"]
     assert drawn_ids(page) == ids
-    expect(page.get_by_text("3 changed").first).to_be_visible()
+    expect(page.get_by_text("Counted with")).to_contain_text("add_special_tokens=False")
     page.keyboard.press("Escape")
     export = open_panel(page, "Export")
     printed = []

@@ -34,14 +34,9 @@ _LOAD_OPTIONS = {
 
 
 @contextmanager
-def panel(label: str, icon: str, changed: int = 0) -> Iterator[bool]:
+def panel(label: str, icon: str) -> Iterator[bool]:
     """A popover, and whether it is open: a closed one need not be filled."""
-    popover = st.popover(
-        f"{label} :orange-badge[{changed} changed]" if changed else label,
-        icon=f":material/{icon}:",
-        key=f"{label}-panel",
-        on_change="rerun",
-    )
+    popover = st.popover(label, icon=f":material/{icon}:", key=f"{label}-panel", on_change="rerun")
     with popover, errors_shown():
         yield bool(popover.open)
 

@@ -100,12 +100,6 @@ class Visitor:
                 chat["chat_template"] = self._templates[spec]
         self.has_chosen = True
 
-    def changed_options(self) -> int:
-        """How many options that bear on the first page's IDs are not at their defaults."""
-        choice = self.choice
-        own = len(choice.load) + bool(choice.add_tokens) + (choice.loader != "auto")
-        return own + len(self.draft("text").call)
-
     def reset_options(self) -> None:
         self.choice = Setup(self.choice.tokenizer)
 

@@ -9,6 +9,7 @@ from tokenizer_lib.document import Document
 from tokenizer_lib.drawing.pictures import PICTURE_TOKENS, encoding_html
 from tokenizer_lib.encoding import Encoding
 from tokenizer_lib.exports import csv_bytes
+from tokenizer_lib.setups import Setup
 from tokenizer_lib.snippets import OUTPUTS, text_snippet
 from tokenizer_lib.tokenizer import Tokenizer
 from tokenizer_lib.ui import controls, navigation
@@ -25,9 +26,10 @@ def show(tokenizer: Tokenizer | None) -> None:
         return
     live_tokens("tokens", TokenView(tokenizer, *_call().values()), _explain)
     with st.container(key="findings"):
-        if tokenizer.card.note:
-            caption(tokenizer.card.note)
-        show_doctor_line(current().setup("text"))
+        setup = current().setup("text")
+        if remarks := f"{_changes(setup)} {tokenizer.card.note}".strip():
+            caption(remarks)
+        show_doctor_line(setup)
 
 
 def options(tokenizer: Tokenizer) -> None:
@@ -69,6 +71,14 @@ def export(tokenizer: Tokenizer) -> None:
     )
     cut = f", of the first {PICTURE_TOKENS:,} tokens" * (len(document) > PICTURE_TOKENS)
     picture_buttons(html, "tokens", f"A picture for slides{cut}:")
+
+
+def _changes(setup: Setup) -> str:
+    """Options outlast the panel that set them, and the count depends on them."""
+    changes = [f"{name}={value!r}"[:80] for name, value in (setup.load | setup.call).items()]
+    changes += ["added tokens"] * bool(setup.add_tokens)
+    changes += ["tokenizer.json run as written"] * (setup.loader == "file")
+    return f"Counted with {', '.join(changes[:8])}." if changes else ""
 
 
 def _opening(document: Document) -> Encoding:
