@@ -49,6 +49,15 @@ def median_ms(work: Callable[[], object], repeats: int) -> float:
     return 1000 * statistics.median(times)
 
 
+def in_turns(
+    ours: Callable[[], object], theirs: Callable[[], object], repeats: int
+) -> tuple[float, float]:
+    """Median milliseconds of each, taken in turns so that a busy moment costs both the same."""
+    turns = [(median_ms(ours, 1), median_ms(theirs, 1)) for _ in range(repeats)]
+    a, b = map(statistics.median, zip(*turns, strict=True))
+    return a, b
+
+
 def row(*cells: object, is_heading: bool = False) -> None:
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
     if is_heading:

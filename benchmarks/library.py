@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from benchmarks.harness import BERT, GPT2, XLMR, median_ms, row, sample, size_name
+from benchmarks.harness import BERT, GPT2, XLMR, in_turns, median_ms, row, sample, size_name
 from tokenizer_lib import PlaygroundError, build_word_vocabulary, compare_languages, diagnose, load
 from tokenizer_lib.analysis import udhr
 from tokenizer_lib.backends.pretrained import transformers_module
@@ -29,7 +29,10 @@ def run(arguments: argparse.Namespace) -> None:
             row(spec, error)
             continue
         times = [
-            _both(partial(ours, text), partial(theirs, text), 10**6 // len(text)) for text in texts
+            in_turns(
+                partial(ours, text), partial(theirs, text), max(5, min(200, 10**6 // len(text)))
+            )
+            for text in texts
         ]
         growth = _peak(partial(ours, texts[2])) / _peak(partial(ours, texts[1]))
         ratios = (f"{a / b:.2f}" for a, b in times)
@@ -58,7 +61,7 @@ def run(arguments: argparse.Namespace) -> None:
             partial(_library_call(spec), articles),
         )
     for name, calls in cases.items():
-        a, b = _both(*calls, 3)
+        a, b = in_turns(*calls, 3)
         row(name, f"{a:,.0f}", f"{b:,.0f}", f"{a / b:.2f}")
     alone: dict[str, Callable[[], object]] = {
         "diagnose, GPT-2, probes": partial(diagnose, {"version": 1, "tokenizer": GPT2}),
@@ -70,15 +73,6 @@ def run(arguments: argparse.Namespace) -> None:
     }
     for name, call in alone.items():
         row(name, f"{median_ms(call, 3):,.1f}", "", "")
-
-
-def _both(
-    ours: Callable[[], object], theirs: Callable[[], object], repeats: int
-) -> tuple[float, float]:
-    """In turns, so that a busy moment costs both the same."""
-    turns = [(median_ms(ours, 1), median_ms(theirs, 1)) for _ in range(max(5, min(repeats, 200)))]
-    a, b = (sorted(times)[len(times) // 2] for times in zip(*turns, strict=True))
-    return a, b
 
 
 def _peak(work: Callable[[], object]) -> int:

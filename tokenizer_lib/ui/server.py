@@ -63,13 +63,18 @@ async def lifespan(_: object) -> AsyncIterator[None]:
 
 def _warm_up() -> None:
     """Load the first tokenizer while the browser is still starting."""
+    # Imports make a million objects and no garbage.
+    gc.disable()
     visitor = Visitor()
-    for spec in (launch.first_spec or catalog.DEFAULT_SPEC, catalog.OFFLINE_SPEC):
-        with suppress(PlaygroundError):
-            visitor.open(visitor.source(spec))
-            break
-    # The libraries' own objects never die, and scanning them would stall a keystroke.
-    gc.freeze()
+    try:
+        for spec in (launch.first_spec or catalog.DEFAULT_SPEC, catalog.OFFLINE_SPEC):
+            with suppress(PlaygroundError):
+                visitor.open(visitor.source(spec))
+                break
+    finally:
+        # The libraries' own objects never die, and scanning them would stall a keystroke.
+        gc.freeze()
+        gc.enable()
 
 
 async def _free_departed_visitors() -> None:
