@@ -2,6 +2,7 @@
 
 import argparse
 import inspect
+import os
 import random
 import shutil
 import socket
@@ -71,7 +72,9 @@ def serving() -> Iterator[tuple[str, int]]:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     command = [sys.executable, "-m", "tokenizer_lib", "--no-browser", "--port", str(port)]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as server:
+    # The full room's visitors type on after their tabs have closed.
+    patient = os.environ | {"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "3600"}
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=patient) as server:
         try:
             while server.poll() is None:
                 with socket.socket() as probe:

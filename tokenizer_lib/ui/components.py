@@ -21,7 +21,7 @@ def _component(module: str) -> Any:
     loader = f"const module = await import(new URL({address}, location.href));\n"
     return st.components.v2.component(
         f"playground_{module.replace('-', '_')}",
-        js=loader + "export default module.default;\n",
+        js=loader + "export default (c) => module.default({ ...c, data: c.data[0] });\n",
         isolate_styles=False,
     )
 
@@ -41,4 +41,5 @@ def mount(module: str, key: str, data: Any, **triggers: Callable[[Any], None]) -
         return handle
 
     callbacks = {f"on_{name}_change": handler(name) for name in triggers}
-    _component(module)(key=key, data=data, **callbacks)
+    # Streamlit would import pandas to search a bare dict for tables, which slows the start.
+    _component(module)(key=key, data=[data], **callbacks)

@@ -45,13 +45,20 @@ class _Connection:
         self.has_work = asyncio.Event()
 
     async def serve(self, hello: dict[str, Any]) -> None:
-        answering = asyncio.create_task(self._answer_requests())
+        """Ends when either half does, so that a tab is never left waiting on a dead one."""
+        halves = [
+            asyncio.create_task(each) for each in (self._read(hello), self._answer_requests())
+        ]
         try:
-            await self._take(hello)
-            while True:
-                await self._take(await self.socket.receive_json())
+            await next(asyncio.as_completed(halves))
         finally:
-            answering.cancel()
+            for half in halves:
+                half.cancel()
+
+    async def _read(self, hello: dict[str, Any]) -> None:
+        await self._take(hello)
+        while True:
+            await self._take(await self.socket.receive_json())
 
     async def _take(self, message: dict[str, Any]) -> None:
         visitor = self.visitor
