@@ -4,6 +4,7 @@ import argparse
 import json
 import random
 import statistics
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -26,6 +27,7 @@ _SETUPS = [
     Setup(BERT, call={"add_special_tokens": False}),
     *map(Setup, (XLMR, "builtin", "spacy:en", "nltk", "bytes")),
 ]
+_pasting = threading.Event()
 
 
 class _Visitor:
@@ -58,7 +60,7 @@ class _Visitor:
         count = json.loads(self.socket.recv())["counts"]["tokens"]
         return 1000 * (time.perf_counter() - began), count
 
-    def type_into(self, text: str, seconds: int, seed: int) -> list[tuple[float, int, str]]:
+    def type_into(self, text: str, seconds: int, seed: int) -> list[tuple[float, int, str, bool]]:
         chance = random.Random(seed)
         self.edit(0, None, text)
         replies = []
@@ -67,13 +69,16 @@ class _Visitor:
             time.sleep(max(0, start + number / _KEYS_A_SECOND - time.monotonic()))
             at, key = chance.randrange(8, len(text)), chance.choice("etaoin shr.")
             text = text[:at] + key + text[at + 1 :]
-            replies.append((*self.edit(at, at + 1, key), text))
+            was_pasting = _pasting.is_set()
+            replies.append((*self.edit(at, at + 1, key), text, was_pasting))
         return replies
 
     def paste_now_and_then(self, text: str, seconds: int) -> None:
         for number in range(seconds // 30):
             time.sleep(20)
+            _pasting.set()
             self.edit(0, None, f"{number} {text[number:]} {number}")
+            _pasting.clear()
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -91,22 +96,20 @@ def run(arguments: argparse.Namespace) -> None:
             ]
         pasting.result()
         grown = (memory().rss - before) / 1e6
-    times = [ms for each in typing for ms, _, _ in each.result()]
     wrong = sum(
         count != len(load_setup(visitor.setup).encode(typed, **visitor.setup.call))
         for visitor, each in zip(room, typing, strict=True)
-        for _, count, typed in each.result()
+        for _, count, typed, _ in each.result()
     )
-    cuts = statistics.quantiles(times, n=100)
-    row(
-        "replies",
-        "wrong",
-        "p50 ms",
-        "p95 ms",
-        "p99 ms",
-        "slowest ms",
-        "memory grown",
-        is_heading=True,
-    )
-    figures = (f"{ms:.0f}" for ms in (cuts[49], cuts[94], cuts[98], max(times)))
-    row(f"{len(times):,}", wrong, *figures, f"{grown:.0f} MB")
+    row("ms", "replies", "p50", "p95", "p99", "slowest", is_heading=True)
+    for name, wanted in (
+        ("all", (False, True)),
+        ("no paste", (False,)),
+        ("during a paste", (True,)),
+    ):
+        times = [ms for each in typing for ms, _, _, during in each.result() if during in wanted]
+        if len(times) > 1:
+            cuts = statistics.quantiles(times, n=100)
+            figures = (f"{ms:.0f}" for ms in (cuts[49], cuts[94], cuts[98], max(times)))
+            row(name, f"{len(times):,}", *figures)
+    print(f"\n{wrong} wrong counts. The server grew by {grown:.0f} MB.")
