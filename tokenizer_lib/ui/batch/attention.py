@@ -5,6 +5,7 @@ import numpy as np
 from tokenizer_lib.batch_layout import BatchLayout
 from tokenizer_lib.ui import controls
 from tokenizer_lib.ui.charts import PALETTE, chart_text, show_chart
+from tokenizer_lib.ui.visitor import current
 
 _MOST_POSITIONS = 512
 _MOST_LABELS = 48
@@ -51,7 +52,9 @@ def show_attention(layout: BatchLayout) -> None:
         axis |= {"tickvals": positions, "ticktext": [chart_text(piece[:14]) for piece in pieces]}
     figure.update_xaxes(title="is looked at (position)", **axis)
     figure.update_yaxes(title="looks (position)", autorange="reversed", scaleanchor="x", **axis)
-    figure.update_layout(height=620 if len(positions) > 20 else 500)
+    scale = current().text_scale
+    height = 620 if len(positions) > 20 else 500
+    figure.update_layout(height=round(height * scale), margin={"t": round(16 * scale)})
     pairs = real * (real + 1) // 2 if kind == "Causal" else real * real
     part = f" The first {_MOST_POSITIONS} positions in use are drawn." * (
         len(mask) > len(positions)
