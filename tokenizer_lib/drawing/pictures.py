@@ -1,6 +1,5 @@
 """An encoding as a finished picture: in a page, a notebook or a file of its own."""
 
-from collections.abc import Sequence
 from functools import cache
 
 from tokenizer_lib.drawing.cells import BLOCK_TOKENS, Style, block_count, coloured, draw_block
@@ -17,13 +16,12 @@ def encoding_html(
     whitespace: bool = False,
     with_ids: bool = False,
     limit: int = PICTURE_TOKENS,
-    marks: Sequence[str] = (),
     total: int | None = None,
 ) -> str:
     """The first `limit` tokens or so, and a line that counts the rest, of `total` if given."""
     style = Style(label, whitespace, titles=True, boxed=with_ids)
     numbers = range(min(block_count(encoding), -(-limit // BLOCK_TOKENS)))
-    blocks = [draw_block(encoding, number, style, marks) for number in numbers]
+    blocks = [draw_block(encoding, number, style) for number in numbers]
     cells = "".join(coloured(cell for block in blocks for cell in block.cells))
     left = (total or len(encoding)) - blocks[-1].stop
     more = f'<div class="more">… and {left:,} more tokens</div>' if left else ""

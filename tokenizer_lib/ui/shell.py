@@ -1,5 +1,7 @@
 """What surrounds every page: navigation, styles, the toolbar, and the visitor's arrival."""
 
+from functools import cache
+
 import streamlit as st
 
 from tokenizer_lib.errors import PlaygroundError
@@ -39,6 +41,7 @@ def run() -> None:
         notice(report_fault(error), "error")
 
 
+@cache
 def _styles() -> str:
     sheets = (file.read_text(encoding="utf-8") for file in sorted((ASSETS / "web").glob("*.css")))
     return f"<style>{''.join(sheets)}</style>"

@@ -33,17 +33,6 @@ def text_box(*, rows: int = 4) -> None:
     mount("text-box", "text-box", data, paused=lambda _: None)
 
 
-def live_html(
-    key: str, render: Callable[[str], str], version: str, module: str = "live-html"
-) -> None:
-    """Show `render(text)` on every keystroke. Change `version` when `render` would differ.
-
-    `render` runs outside the page's script, so it must not call Streamlit.
-    """
-    current().views[key] = lambda text, request, memory: {"html": render(text)}
-    mount(module, key, {"view": key, "version": version})
-
-
 def live_tokens(
     key: str, view: "TokenView", on_explain: Callable[[int], None] | None = None
 ) -> None:
