@@ -5,10 +5,21 @@ import json
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import BERT, BERT_CHINESE, EVERY, GPT2, SMOL, T5, hard_texts, open_spec, shared
+from support import (
+    BERT,
+    BERT_CHINESE,
+    EVERY,
+    GPT2,
+    MISTRAL,
+    SMOL,
+    T5,
+    hard_texts,
+    open_spec,
+    shared,
+)
 
 from tokenizer_lib import Setup, document, load
-from tokenizer_lib.backends import cuts
+from tokenizer_lib.backends.gpt_patterns import GPT_SPLITS
 from tokenizer_lib.document import Document
 from tokenizer_lib.loading import load_setup, open_tokenizer
 from tokenizer_lib.recipes import Files, Recipe
@@ -94,20 +105,82 @@ def gpt2_with(**stages):
     return open_tokenizer(Recipe("edited", Files({"a.json": json.dumps(pipeline).encode()})))
 
 
-@pytest.fixture(scope="module", params=sorted(cuts._GPT_PATTERNS), ids=["llama", "qwen"])
+@pytest.fixture(scope="module", params=GPT_SPLITS)
 def newer_pipeline(request):
-    split = {"type": "Split", "pattern": {"Regex": request.param}, "behavior": "Isolated"}
+    splitters = [
+        {"type": "Split", "pattern": {"Regex": pattern}, "behavior": "Isolated", "invert": False}
+        for pattern in GPT_SPLITS[request.param]
+    ]
     to_bytes = {"type": "ByteLevel", "add_prefix_space": False, "trim_offsets": False}
-    splitters = [split | {"invert": False}, to_bytes | {"use_regex": False}]
+    splitters.append(to_bytes | {"use_regex": False})
     return gpt2_with(
         normalizer={"type": "NFC"}, pre_tokenizer={"type": "Sequence", "pretokenizers": splitters}
     )
 
 
+def test_the_gpt_oss_pattern_is_that_of_o200k():
+    assert GPT_SPLITS["gpt-oss, Llama 4"] == [open_spec("tiktoken:o200k_base").pattern]
+
+
 @given(text=hard_texts, changes=edits)
-def test_llama_and_qwen_patterns_are_cut_safely(newer_pipeline, text, changes):
+def test_the_newer_split_patterns_are_cut_safely(newer_pipeline, text, changes):
     assert newer_pipeline.cuts is not None
     check_through_edits(newer_pipeline, text, changes)
+
+
+def mistral_as(class_name, **options):
+    config = json.dumps({"tokenizer_class": class_name}).encode()
+    files = {"tokenizer.model": shared(MISTRAL).read_bytes(), "tokenizer_config.json": config}
+    return open_tokenizer(Recipe("unsplit", Files(files), load=options))
+
+
+@pytest.fixture(
+    scope="module",
+    params=[
+        ("LlamaTokenizer", {}),
+        ("LlamaTokenizer", {"legacy": True}),
+        ("LlamaTokenizer", {"add_prefix_space": False}),
+        ("GemmaTokenizer", {}),
+    ],
+    ids=str,
+)
+def unsplit_bpe(request):
+    return mistral_as(request.param[0], **request.param[1])
+
+
+@given(text=hard_texts, changes=edits, split=st.booleans())
+def test_a_bpe_that_reads_one_long_word_is_cut_safely(unsplit_bpe, text, changes, split):
+    assert unsplit_bpe.cuts.search("one two")
+    check_through_edits(unsplit_bpe, text, changes, split_special_tokens=split)
+
+
+def test_no_cut_parts_an_entry_that_holds_a_space():
+    entries = ["▁", "a", "b", "a▁", "a▁b"]
+    model = {"type": "BPE", "vocab": {entry: at for at, entry in enumerate(entries)}}
+    tokenizer = gpt2_with(
+        model=model | {"merges": [["a", "▁"], ["a▁", "b"]]},
+        pre_tokenizer={"type": "Metaspace", "replacement": "▁", "split": False},
+        post_processor=None,
+        decoder=None,
+        added_tokens=[],
+    )
+    found = Document(tokenizer, "a b a b")
+    assert [piece.encoding.tokens for piece in found.pieces] == [["▁", "a▁b"], ["▁", "a▁b"]]
+
+
+_FIRST_ONLY = {"type": "Metaspace", "replacement": "▁", "prepend_scheme": "first"}
+
+
+@given(text=hard_texts, changes=edits)
+def test_a_marker_before_the_first_word_alone_is_cut_safely(first_only, text, changes):
+    assert first_only.cuts is not None
+    check_through_edits(first_only, text, changes)
+
+
+@pytest.fixture(scope="module")
+def first_only():
+    model = json.loads(mistral_as("LlamaTokenizer").backend.to_str())["model"]
+    return gpt2_with(model=model, pre_tokenizer=_FIRST_ONLY, post_processor=None, decoder=None)
 
 
 @pytest.mark.parametrize(
@@ -115,7 +188,12 @@ def test_llama_and_qwen_patterns_are_cut_safely(newer_pipeline, text, changes):
     [
         {"pre_tokenizer": None},
         {"normalizer": {"type": "Strip", "strip_left": True, "strip_right": True}},
-        {"pre_tokenizer": {"type": "Metaspace", "replacement": "▁", "prepend_scheme": "first"}},
+        {
+            "pre_tokenizer": {
+                "type": "Sequence",
+                "pretokenizers": [{"type": "Whitespace"}, _FIRST_ONLY],
+            }
+        },
     ],
 )
 def test_other_pipelines_are_never_cut(stages):

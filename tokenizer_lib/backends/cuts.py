@@ -6,9 +6,12 @@ to be so get any; `tests/test_document.py` holds each to the whole text's IDs.
 
 import json
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 import regex
+
+from tokenizer_lib.backends.gpt_patterns import GPT_SPLITS
 
 
 class Cut(NamedTuple):
@@ -32,13 +35,8 @@ PUNCTUATION = Cut(_SOLID, "，。、!,.?")
 GPT_CUTS = (SPACE, LETTER_LINE_END, CLAUSE_END)
 """For GPT-style patterns: no match runs from a non-space into a space, or looks behind."""
 
-_GPT_PATTERNS = {
-    # Llama 3, then Qwen, which takes digits one at a time.
-    r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|"
-    + digits
-    + r"| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
-    for digits in (r"\p{N}{1,3}", r"\p{N}")
-}
+_MARKER = "▁"
+_MARKING = {"type": "Replace", "pattern": {"String": " "}, "content": _MARKER}
 _KEEP_CHARACTER_CLASSES = {"NFC", "Lowercase"}
 _WORK_BY_GRAPHEME = _KEEP_CHARACTER_CLASSES | {
     *("NFD", "NFKC", "NFKD", "StripAccents", "BertNormalizer", "Precompiled")
@@ -69,14 +67,15 @@ def pipeline_cuts(backend: Any) -> regex.Pattern[str] | None:
 
     def is_safe(character: str) -> bool:
         becomes = normalize(character)
-        if not becomes or becomes.isspace() != character.isspace():
+        if not becomes or (becomes.isspace() or becomes == _MARKER) != character.isspace():
             return False
         for token in added:
             if token.rstrip and character.isspace():
                 return False
-            spelling = normalize(token.content) if token.normalized else token.content
-            reach = spelling if token.single_word or token.lstrip else spelling[1:]
-            if character in reach or becomes in reach:
+            spelling, sought = token.content, character
+            if token.normalized:
+                spelling, sought = normalize(spelling), becomes
+            if sought in (spelling if token.single_word or token.lstrip else spelling[1:]):
                 return False
         return True
 
@@ -86,20 +85,26 @@ def pipeline_cuts(backend: Any) -> regex.Pattern[str] | None:
 
 
 def _candidates(backend: Any) -> Sequence[Cut]:
-    normalizers = {stage["type"] for stage in stages(backend.normalizer)}
-    splitters = stages(backend.pre_tokenizer)
+    normalizers, splitters = stages(backend.normalizer), stages(backend.pre_tokenizer)
     if splitters and splitters[0]["type"] == "Digits":
         splitters = splitters[1:]
-    # Both of these treat a text's first token unlike the rest.
-    if (
-        not splitters
-        or any(stage.get("prepend_scheme") == "first" for stage in splitters)
-        or any(
-            stage.get("trim_offsets") and stage.get("add_prefix_space")
-            for stage in stages(backend.post_processor)
-        )
-        or not normalizers <= _WORK_BY_GRAPHEME
+    # Both of these would take the first word of a piece for the first of the text.
+    if any(stage.get("prepend_scheme") == "first" for stage in splitters[1:]) or any(
+        stage.get("trim_offsets") and stage.get("add_prefix_space")
+        for stage in stages(backend.post_processor)
     ):
+        return ()
+    match normalizers, splitters:
+        case [], [{"type": "Metaspace", "split": False, "replacement": "▁"}]:
+            return _unmerged_spaces(backend)
+        # Gemma splits at spaces only when none is left.
+        case [only], [] | [{"type": "Split", "pattern": {"String": " "}, "invert": False}]:
+            return _unmerged_spaces(backend) if only == _MARKING else ()
+    return _splitters_cuts({stage["type"] for stage in normalizers}, splitters)
+
+
+def _splitters_cuts(normalizers: set[str], splitters: list[dict[str, Any]]) -> Sequence[Cut]:
+    if not splitters or not normalizers <= _WORK_BY_GRAPHEME:
         return ()
     keeps_classes = normalizers <= _KEEP_CHARACTER_CLASSES
     match splitters[0]:
@@ -111,6 +116,20 @@ def _candidates(backend: Any) -> Sequence[Cut]:
             return (SPACE,)
         case {"type": "ByteLevel", "use_regex": True, "add_prefix_space": prefix} if keeps_classes:
             return (SPACE,) if prefix else GPT_CUTS
-        case {"type": "Split", "behavior": "Isolated", "pattern": {"Regex": pattern}}:
-            return GPT_CUTS if keeps_classes and pattern in _GPT_PATTERNS else ()
-    return ()
+    isolating = takewhile(lambda stage: stage.get("behavior") == "Isolated", splitters)
+    patterns = [stage.get("pattern", {}).get("Regex") for stage in isolating]
+    return GPT_CUTS if keeps_classes and patterns in GPT_SPLITS.values() else ()
+
+
+def _unmerged_spaces(backend: Any) -> Sequence[Cut]:
+    """For a BPE that reads a text as one word, as Llama 2's does.
+
+    A merge makes an entry, so none joins a character to a space unless some entry has them so.
+    """
+    model, entries = backend.model, backend.get_vocab(with_added_tokens=False)
+    marks_place = ("ignore_merges", "continuing_subword_prefix", "end_of_word_suffix")
+    if type(model).__name__ != "BPE" or any(getattr(model, name) for name in marks_place):
+        return ()
+    joined = set(regex.findall(f"(?s).(?={_MARKER})", "\0".join(entries)))
+    letters = "".join(e for e in entries if len(e) == 1 and e.isalpha() and e not in joined)
+    return (Cut(f"[{letters}]", " "),) if letters and _MARKER in entries else ()
