@@ -2,13 +2,19 @@
 
 import csv
 import io
+import json
 
+import plotly.graph_objects as go
 from browser.driving import downloaded, settle
 
 
 def chart(page, key):
+    """Also holds the chart to Plotly's schema, which the app does not stop to check."""
     found = page.locator(f".st-key-{key} .js-plotly-plot")
-    found.wait_for()
+    found.locator(".main-svg").first.wait_for()
+    drawn = json.loads(found.evaluate("({ data, layout }) => JSON.stringify({ data, layout })"))
+    del drawn["layout"]["template"]
+    go.Figure(drawn)
     return found
 
 

@@ -1,5 +1,6 @@
 import json
 
+from browser.charting import chart
 from browser.driving import choose, downloaded, open_panel, settle
 from playwright.sync_api import expect
 from support import BERT, BERT_CHINESE, reference
@@ -16,7 +17,7 @@ def layer(page, row, name):
 
 
 def heatmap(page):
-    return page.locator(".js-plotly-plot").evaluate(
+    return chart(page, "attention-mask").evaluate(
         "chart => chart._fullData[0].z.map(row => [...row].map(v => isNaN(v) ? null : v))"
     )
 
@@ -48,10 +49,10 @@ def test_editing_rows_and_options_gives_the_librarys_grid(visit):
 
 def test_heatmap_blanks_padding(visit):
     page = open_batch(visit, BERT, ["", "a"], padding=True)
-    expect(page.locator(".js-plotly-plot")).to_contain_text("not learned attention")
+    expect(chart(page, "attention-mask")).to_contain_text("not learned attention")
     assert heatmap(page) == [[1, 1, None], [1, 1, None], [None] * 3]
     page.get_by_role("radio", name="Causal").click()
-    expect(page.locator(".js-plotly-plot")).to_contain_text("3 of 9 pairs")
+    expect(chart(page, "attention-mask")).to_contain_text("3 of 9 pairs")
     assert heatmap(page)[:2] == [[1, 0, None], [1, 1, None]]
     png = downloaded(page, page.get_by_role("button", name="Download the chart as PNG"))
     assert png.startswith(b"\x89PNG")

@@ -5,6 +5,7 @@ import re
 import zipfile
 
 import tokenizers
+from browser.charting import chart
 from browser.driving import choose, downloaded, drawn_ids, open_page, settle
 from playwright.sync_api import expect
 from support import shared
@@ -84,8 +85,8 @@ def test_a_chinese_bpe_beats_gpt2_on_compare(visit):
 
 def test_size_chart(visit):
     page = building(visit, mode="Train subwords", algorithm="unigram", view="Size chart")
-    expect(page.get_by_text("fewer tokens")).to_be_visible()
-    expect(page.get_by_text("with whole words")).to_be_visible()
+    expect(chart(page, "length-by-size")).to_contain_text("fewer tokens")
+    expect(chart(page, "unknown-by-size")).to_contain_text("with whole words")
 
 
 def test_training_waits_for_a_click_and_can_be_cancelled(visit):

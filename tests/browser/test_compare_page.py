@@ -77,6 +77,8 @@ def test_a_corpus_from_excel_and_a_click_to_the_first_page(visit):
     expect(page.get_by_text("sheet.csv: 4 rows")).to_be_visible()
     settle(page)
     lengths = [len(ids) for ids in reference(BERT)(rows).input_ids]
+    expect(chart(page, "row-lengths")).to_contain_text("max_length 4")
+    expect(chart(page, "rows-cut")).to_contain_text("cut at 4 tokens")
     bert = csv_rows(page, "corpus-lengths")[0]
     assert (int(bert["Tokens"]), int(bert["p99"])) == (sum(lengths), max(lengths))
     assert float(bert["Rows cut"]) == sum(each > 4 for each in lengths) / 4

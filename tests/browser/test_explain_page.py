@@ -1,5 +1,6 @@
 """/explain, as a visitor uses it."""
 
+from browser.charting import chart
 from browser.driving import settle
 from playwright.sync_api import expect
 from support import BERT, GPT2, T5
@@ -94,7 +95,7 @@ def test_a_token_on_the_first_page_leads_here(visit):
 
 def test_vocabulary_search(visit):
     page = explaining(visit, GPT2, "", view="Vocabulary", order="Longest first", page=3)
-    expect(page.get_by_text("Latin makes up 94% of GPT-2")).to_be_visible()
+    expect(chart(page, "vocabulary-by-script")).to_contain_text("Latin makes up 94% of GPT-2")
     page.get_by_role("textbox", name="Search").fill("15496")
     page.keyboard.press("Enter")
     rows = page.get_by_role("group", name="Entries").locator("tbody tr")

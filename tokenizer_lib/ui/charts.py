@@ -1,6 +1,7 @@
 """One theme for every chart, and a colour for each tokenizer."""
 
 import html
+import re
 import textwrap
 from typing import Any
 
@@ -8,6 +9,7 @@ import streamlit as st
 
 from tokenizer_lib import catalog
 from tokenizer_lib.ui.components import mount
+from tokenizer_lib.ui.figure import Figure
 from tokenizer_lib.ui.visitor import current
 
 # Okabe and Ito's colour-blind palette, then Paul Tol's; each reads on white and on near-black.
@@ -15,6 +17,7 @@ PALETTE = (
     *("#2f86c9", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9"),
     *("#8a6fd6", "#999933", "#aa4499", "#44aa99", "#cc6677", "#8c8c8c"),
 )
+_TAG = re.compile("<[^>]*>")
 
 
 def tokenizer_colour(spec: str) -> str:
@@ -31,7 +34,7 @@ def chart_text(text: str) -> str:
     return escaped.replace("%", "&#37;").replace("$", "&#36;")
 
 
-def show_chart(figure: Any, title: str, key: str, *, subtitle: str = "", **options: Any) -> Any:
+def show_chart(figure: Figure, title: str, key: str, *, subtitle: str = "", **options: Any) -> Any:
     """`title` states the finding; it and `subtitle` are plain text. Options go to Streamlit.
 
     Buttons beneath it download it as PNG or SVG, named after `key`.
@@ -45,8 +48,6 @@ def show_chart(figure: Any, title: str, key: str, *, subtitle: str = "", **optio
     heading = round(size * (1.65 * len(lines) + 1.4 * len(small_lines)))
     font = {"size": size}
     axis = {"tickfont": font, "title": {"font": font}, "automargin": True}
-    plain = figure.to_dict()
-    layout = plain["layout"]
     theme = {
         "title": {
             "text": "<br>".join(lines),
@@ -57,26 +58,31 @@ def show_chart(figure: Any, title: str, key: str, *, subtitle: str = "", **optio
             "y": 1,
             "pad": {"t": round(size * 1.5)},
         },
-        "margin": {"t": heading + layout.get("margin", {}).get("t", 0) + 2 * size},
+        "margin": _margins(figure, size, heading),
         "font": font,
         "legend": {"font": font},
         "hoverlabel": {"font": font},
     }
-    axes = {"xaxis", "yaxis", *(name for name in layout if name[1:5] == "axis")}
-    plain["layout"] = _merged(layout, theme | dict.fromkeys(axes, axis))
-    # `update_layout` would check all of this again, which costs more than building the chart.
-    figure = type(figure)(plain, _validate=False)
+    drawn = figure.update(xaxis=axis, yaxis=axis, **theme).to_plotly()
     config = {"displayModeBar": False}
     with st.container(key=f"chart-{key}", gap=None):
-        event = st.plotly_chart(figure, key=key, config=config, alt=title, **options)
+        event = st.plotly_chart(drawn, key=key, config=config, alt=title, **options)
         mount("chart-buttons", f"{key}-buttons", {"name": key})
     return event
 
 
-def _merged(old: Any, new: Any) -> Any:
-    if not (isinstance(old, dict) and isinstance(new, dict)):
-        return new
-    return old | {name: _merged(old.get(name), value) for name, value in new.items()}
+def _margins(figure: Figure, size: int, heading: int) -> dict[str, int]:
+    """Room for the axes' words. Plotly would find it too, but by drawing the chart twice."""
+    given, x, y = (figure.layout.get(name, {}) for name in ("margin", "xaxis", "yaxis"))
+    lines = (line for label in y.get("ticktext", ()) for line in label.split("<br>"))
+    longest = max((len(html.unescape(_TAG.sub("", line))) for line in lines), default=0)
+    left = size * (0.55 * longest + 0.8) if longest else 0
+    bottom = 4.8 * size if "title" in x and x.get("side") != "top" else 0
+    return {
+        "t": given.get("t", 0) + heading + 2 * size,
+        "l": max(given.get("l", 0), round(left)),
+        "b": max(given.get("b", 0), round(bottom)),
+    }
 
 
 def _wrapped(text: str, width: int) -> list[str]:

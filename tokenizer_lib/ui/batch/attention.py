@@ -1,10 +1,13 @@
 """For one sequence, who may attend to whom."""
 
+from typing import Any
+
 import numpy as np
 
 from tokenizer_lib.batch_layout import BatchLayout
 from tokenizer_lib.ui import controls
 from tokenizer_lib.ui.charts import PALETTE, chart_text, show_chart
+from tokenizer_lib.ui.figure import Figure
 from tokenizer_lib.ui.visitor import current
 
 _MOST_POSITIONS = 512
@@ -13,8 +16,6 @@ _KINDS = {"Bidirectional": "as in BERT", "Causal": "as in GPT"}
 
 
 def show_attention(layout: BatchLayout) -> None:
-    import plotly.graph_objects as go
-
     batch = layout.batch
     with controls.tucked("attention", horizontal=True, vertical_alignment="bottom"):
         last = len(batch.input_ids) - 1
@@ -25,36 +26,32 @@ def show_attention(layout: BatchLayout) -> None:
     # With padding on the left, the real tokens are at the end.
     start = max(0, len(mask) - _MOST_POSITIONS) if real and not mask[0] else 0
     positions = np.arange(len(mask))[start : start + _MOST_POSITIONS]
-    allowed = np.outer(mask[positions], mask[positions])
-    if kind == "Causal":
-        allowed = np.tril(allowed)
+    are_real = np.outer(mask[positions], mask[positions])
+    allowed = np.tril(are_real) if kind == "Causal" else are_real
     is_small = len(positions) <= _MOST_LABELS
-    figure = go.Figure(
-        go.Heatmap(
-            z=np.where(np.outer(mask[positions], mask[positions]), allowed, np.nan).astype(
-                np.float32
-            ),
-            x=positions,
-            y=positions,
-            zmin=0,
-            zmax=1,
-            colorscale=[[0, "rgba(140,140,140,0.25)"], [1, PALETTE[0]]],
-            showscale=False,
-            xgap=2 * is_small,
-            ygap=2 * is_small,
-            hoverongaps=False,
-            hovertemplate="position %{y} looks at %{x}: %{z}<extra></extra>",
-        )
+    figure = Figure().add(
+        "heatmap",
+        z=np.where(are_real, allowed, np.nan).astype(np.float32),
+        x=positions,
+        y=positions,
+        zmin=0,
+        zmax=1,
+        colorscale=[[0, "rgba(140,140,140,0.25)"], [1, PALETTE[0]]],
+        showscale=False,
+        xgap=2 * is_small,
+        ygap=2 * is_small,
+        hoverongaps=False,
+        hovertemplate="position %{y} looks at %{x}: %{z}<extra></extra>",
     )
-    axis = {"showgrid": False, "zeroline": False, "constrain": "domain"}
+    axis: dict[str, Any] = {"showgrid": False, "zeroline": False, "constrain": "domain"}
     if is_small:
         pieces = (layout.tokenizer.piece(batch.input_ids[row][at]) or "" for at in positions)
         axis |= {"tickvals": positions, "ticktext": [chart_text(piece[:14]) for piece in pieces]}
-    figure.update_xaxes(title="is looked at (position)", **axis)
-    figure.update_yaxes(title="looks (position)", autorange="reversed", scaleanchor="x", **axis)
+    figure.axis("x", title="is looked at (position)", **axis)
+    figure.axis("y", title="looks (position)", autorange="reversed", scaleanchor="x", **axis)
     scale = current().text_scale
     height = 620 if len(positions) > 20 else 500
-    figure.update_layout(height=round(height * scale), margin={"t": round(16 * scale)})
+    figure.update(height=round(height * scale), margin={"t": round(16 * scale)})
     pairs = real * (real + 1) // 2 if kind == "Causal" else real * real
     part = f" The first {_MOST_POSITIONS} positions in use are drawn." * (
         len(mask) > len(positions)

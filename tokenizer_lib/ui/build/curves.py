@@ -1,15 +1,14 @@
 """Sequence length and unknown share against vocabulary size."""
 
 from collections.abc import Callable
-from typing import Any
 
-import plotly.graph_objects as go
 import streamlit as st
 
 from tokenizer_lib.training.curves import Curve, Point, size_curve
 from tokenizer_lib.training.plans import ALGORITHMS, Plan
 from tokenizer_lib.ui.build.work import cancellable
 from tokenizer_lib.ui.charts import PALETTE, show_chart, tokenizer_colour
+from tokenizer_lib.ui.figure import Figure
 from tokenizer_lib.ui.notices import caption
 
 
@@ -24,7 +23,7 @@ def show_curve(corpus: str, plan: Plan, spec: str) -> None:
     lengths, unknowns = st.columns(2)
     with lengths:
         figure = _figure(curve, label, colour, lambda point: point.tokens)
-        figure.update_yaxes(title="Tokens in the held-out text")
+        figure.axis("y", title="Tokens in the held-out text")
         title = (
             f"From {first.size:,} to {last.size:,} entries, unseen text takes "
             f"{1 - last.tokens / max(1, first.tokens):.0%} fewer tokens"
@@ -32,7 +31,7 @@ def show_curve(corpus: str, plan: Plan, spec: str) -> None:
         show_chart(figure, title, "length-by-size", title_characters=40)
     with unknowns:
         figure = _figure(curve, label, colour, lambda point: point.unknown_share)
-        figure.update_yaxes(title="Share of tokens that are unknown", tickformat=".1~%")
+        figure.axis("y", title="Share of tokens that are unknown", tickformat=".1~%")
         title = (
             f"{last.unknown_share:.1%} of its tokens are unknown, against "
             f"{whole.unknown_share:.0%} with whole words"
@@ -45,20 +44,14 @@ def show_curve(corpus: str, plan: Plan, spec: str) -> None:
     )
 
 
-def _figure(curve: Curve, label: str, colour: str, measure: Callable[[Point], float]) -> Any:
+def _figure(curve: Curve, label: str, colour: str, measure: Callable[[Point], float]) -> Figure:
     lines = [
         (label, curve.subwords, {"color": colour, "width": 3}),
         ("Whole words", curve.words, {"color": PALETTE[-1], "dash": "dot"}),
     ]
-    traces = [
-        go.Scatter(x=[p.size for p in points], y=list(map(measure, points)), name=name, line=line)
-        for name, points, line in lines
-    ]
-    layout = {
-        "xaxis": {"title": "Vocabulary size, in entries"},
-        "yaxis": {"rangemode": "tozero"},
-        "legend": {"orientation": "h", "y": 1, "yanchor": "bottom"},
-        "margin": {"t": 20, "b": 0},
-        "height": 360,
-    }
-    return go.Figure(traces, layout)
+    legend = {"orientation": "h", "y": 1, "yanchor": "bottom"}
+    figure = Figure(height=360, margin={"t": 20, "b": 0}, legend=legend)
+    for name, points, line in lines:
+        sizes = [point.size for point in points]
+        figure.add("scatter", x=sizes, y=list(map(measure, points)), name=name, line=line)
+    return figure.axis("x", "Vocabulary size, in entries").axis("y", rangemode="tozero")

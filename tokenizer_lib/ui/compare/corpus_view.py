@@ -70,7 +70,8 @@ def _show_distributions(reports: Reports, max_length: int) -> None:
     for lane, (entry, report) in enumerate(reports.items()):
         counts, _ = np.histogram(report.lengths.clip(1), edges)
         heights = counts / widths
-        figure.add_scatter(
+        figure.add(
+            "scatter",
             x=np.repeat(edges, 2).tolist(),
             y=[-lane, *(np.repeat(0.8 * heights / heights.max(), 2) - lane).tolist(), -lane],
             mode="lines",
@@ -80,7 +81,8 @@ def _show_distributions(reports: Reports, max_length: int) -> None:
             fillpattern={"shape": "/" if report.tally.caveat else "", "fgcolor": entry.colour},
             hoverinfo="skip",
         )
-        figure.add_scatter(
+        figure.add(
+            "scatter",
             x=[max(1, report.percentile(each)) for each in _PERCENTILES],
             y=[-lane - 0.08] * len(_PERCENTILES),
             text=[f"p{each}: {report.percentile(each):,} tokens" for each in _PERCENTILES],
@@ -89,13 +91,14 @@ def _show_distributions(reports: Reports, max_length: int) -> None:
             hoverinfo="text",
         )
     if shortest <= max_length <= 4 * longest:
-        figure.add_vline(max_length, line={"color": GREY, "dash": "dash"})
+        figure.rule("x", max_length, color=GREY, dash="dash")
         text = f" max_length {max_length:,}"
         at = {"x": math.log10(max_length), "y": 1, "yref": "paper", "xanchor": "left"}
-        figure.add_annotation(text=text, showarrow=False, **at)
+        figure.annotate(text, **at)
     ticks = [4**power for power in range(13)] if longest > 16 * shortest else None
-    figure.update_xaxes(type="log", title="Tokens a row, log scale", tickvals=ticks, tickformat=",")
-    figure.update_yaxes(
+    figure.axis("x", type="log", title="Tokens a row, log scale", tickvals=ticks, tickformat=",")
+    figure.axis(
+        "y",
         tickvals=[0.3 - lane for lane in range(len(reports))],
         ticktext=[wrapped(e.name + " ⚠" * bool(r.tally.caveat), 24) for e, r in reports.items()],
         range=[0.7 - len(reports), 1.2],

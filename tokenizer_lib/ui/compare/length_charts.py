@@ -128,7 +128,8 @@ def _show_trade_off(measured: Measured, hidden: int) -> None:
     figure = blank_figure(CHART_HEIGHT)
     for place, entry in enumerate(sorted(sizes, key=sizes.__getitem__)):
         each = measured[entry]
-        figure.add_scatter(
+        figure.add(
+            "scatter",
             x=[sizes[entry]],
             y=[each.tokens],
             mode="markers+text",
@@ -140,9 +141,9 @@ def _show_trade_off(measured: Measured, hidden: int) -> None:
             f"{_millions(sizes[entry] * hidden)} parameters{marked(each.caveat)}<extra></extra>",
         )
     span = [math.log10(min(sizes.values())) - 0.6, math.log10(max(sizes.values())) + 0.6]
-    figure.update_xaxes(type="log", title="Vocabulary entries, log scale", range=span, dtick=1)
+    figure.axis("x", type="log", title="Vocabulary entries, log scale", range=span, dtick=1)
     most = max(each.tokens for each in measured.values())
-    figure.update_yaxes(title="Tokens for this text", range=[0, 1.15 * most or 1])
+    figure.axis("y", title="Tokens for this text", range=[0, 1.15 * most or 1])
     title = "Length against vocabulary size"
     if fair := [entry for entry, each in measured.items() if not each.caveat]:
         best = min(fair, key=lambda entry: measured[entry].tokens)
@@ -173,7 +174,8 @@ def show_window(measured: Measured, bar: DeltaGenerator) -> None:
             fate = f"runs out at character {end:,}"
         name = chart_text(f"{entry.name}: {fate}") + marked(each.caveat)
         positions, spent = each.curve
-        figure.add_scatter(
+        figure.add(
+            "scatter",
             x=positions,
             y=spent,
             name=name,
@@ -183,7 +185,8 @@ def show_window(measured: Measured, bar: DeltaGenerator) -> None:
             hovertemplate=f"{chart_text(entry.name)}: %{{y:,}} tokens by %{{x:,}}<extra></extra>",
         )
         if end is not None:
-            figure.add_scatter(
+            figure.add(
+                "scatter",
                 x=[end],
                 y=[window],
                 mode="markers",
@@ -192,14 +195,11 @@ def show_window(measured: Measured, bar: DeltaGenerator) -> None:
                 showlegend=False,
                 hovertemplate=f"{name}<extra></extra>",
             )
-    figure.add_hline(
-        window,
-        line={"color": GREY, "dash": "dash"},
-        annotation={"text": f"Context window: {window:,} tokens"},
-        annotation_position="top left",
-    )
-    figure.update_xaxes(title="Characters read", range=[0, length])
-    figure.update_yaxes(title="Tokens spent", range=[0, 1.12 * max(most, window)])
+    figure.rule("y", window, color=GREY, dash="dash")
+    place = {"x": 0, "xref": "paper", "xanchor": "left", "y": window, "yanchor": "bottom"}
+    figure.annotate(f"Context window: {window:,} tokens", **place)
+    figure.axis("x", title="Characters read", range=[0, length])
+    figure.axis("y", title="Tokens spent", range=[0, 1.12 * max(most, window)])
     title = f"The text fits a window of {window:,} tokens with every tokenizer"
     if cut := {entry: end for entry, end in ends.items() if end is not None}:
         first = min(cut, key=cut.__getitem__)

@@ -4,10 +4,9 @@ import textwrap
 from collections.abc import Sequence
 from typing import Any
 
-import plotly.graph_objects as go
-
 from tokenizer_lib.ui.charts import chart_text
 from tokenizer_lib.ui.compare.entries import Entry
+from tokenizer_lib.ui.figure import Figure
 from tokenizer_lib.ui.visitor import current
 
 GREY = "#8a90a0"
@@ -18,16 +17,11 @@ MARKED = "⚠ Not a fair count, so not ranked."
 _GROUP_GAP = 0.8
 
 
-def blank_figure(height: int, **layout: Any) -> Any:
-    figure = go.Figure(
-        layout={
-            "height": round(height * current().text_scale),
-            "showlegend": False,
-            "dragmode": False,
-            "margin": {"l": 0, "r": 8, "b": 0, "t": round(16 * current().text_scale)},
-        }
-    )
-    return figure.update_layout(**layout)
+def blank_figure(height: int, **layout: Any) -> Figure:
+    scale = current().text_scale
+    margin = {"l": 0, "r": 8, "b": 0, "t": round(16 * scale)}
+    figure = Figure(height=round(height * scale), showlegend=False, dragmode=False, margin=margin)
+    return figure.update(**layout)
 
 
 def hatching(caveats: Sequence[str]) -> dict[str, Any]:
@@ -55,13 +49,14 @@ def tokenizer_bars(
     labels: Sequence[str],
     caveats: Sequence[str],
     axis_title: str,
-) -> Any:
+) -> Figure:
     """A bar a tokenizer, grouped by granularity. Labels are Plotly's markup."""
     granularities = [each.granularity for each in entries]
     groups = list(dict.fromkeys(granularities))
     places = [at + _GROUP_GAP * groups.index(each) for at, each in enumerate(granularities)]
     figure = blank_figure(CHART_HEIGHT, bargap=0.25)
-    figure.add_bar(
+    figure.add(
+        "bar",
         orientation="h",
         x=list(values),
         y=places,
@@ -77,14 +72,15 @@ def tokenizer_bars(
         for group in groups
     }
     ticks = headings | {p: wrapped(e.name, 24) for p, e in zip(places, entries, strict=True)}
-    figure.update_yaxes(
+    figure.axis(
+        "y",
         tickvals=list(ticks),
         ticktext=list(ticks.values()),
         range=[places[-1] + 0.6, -_GROUP_GAP - 0.4],
         showgrid=False,
         zeroline=False,
     )
-    return figure.update_xaxes(title=axis_title, range=[0, reach(values, caveats, 1.6)])
+    return figure.axis("x", title=axis_title, range=[0, reach(values, caveats, 1.6)])
 
 
 def marked(caveat: str) -> str:

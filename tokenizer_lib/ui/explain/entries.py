@@ -1,7 +1,6 @@
 """The vocabulary browser."""
 
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
 from tokenizer_lib import catalog, vocabulary
@@ -10,6 +9,7 @@ from tokenizer_lib.tokenizer import Tokenizer
 from tokenizer_lib.ui import controls
 from tokenizer_lib.ui.charts import show_chart, tokenizer_colour
 from tokenizer_lib.ui.explain import marks
+from tokenizer_lib.ui.figure import Figure
 from tokenizer_lib.ui.notices import figures, notice
 from tokenizer_lib.ui.visitor import current
 
@@ -77,18 +77,19 @@ def _chart(tokenizer: Tokenizer, make_up: pd.DataFrame) -> None:
     shown = make_up.head(_CHARTED_SCRIPTS)
     if len(rest := make_up.iloc[_CHARTED_SCRIPTS:]):
         shown = pd.concat([shown, rest.sum().to_frame(f"{len(rest)} more").T])
-    bars = go.Bar(
+    figure = Figure(height=450).add(
+        "bar",
         x=shown["share"].tolist(),
         y=list(map(str, shown.index)),
         text=[f"{count:,.0f}" for count in shown["entries"]],
         textposition="outside",
         cliponaxis=False,
         orientation="h",
-        marker_color=tokenizer_colour(tokenizer.spec),
+        marker={"color": tokenizer_colour(tokenizer.spec)},
         hovertemplate="%{y}: %{text} entries, %{x:.1%}<extra></extra>",
     )
     top = make_up["share"].iloc[0]
-    across = {"title": "Share of entries", "tickformat": ".0%", "range": [0, top * 1.25]}
-    figure = go.Figure(bars, {"xaxis": across, "yaxis": {"autorange": "reversed"}, "height": 450})
+    figure.axis("x", "Share of entries", tickformat=".0%", range=[0, top * 1.25])
+    figure.axis("y", autorange="reversed")
     title = f"{make_up.index[0]} makes up {top:.0%} of {catalog.label(tokenizer.spec)}"
     show_chart(figure, title, "vocabulary-by-script", title_characters=45)

@@ -45,14 +45,16 @@ def show_granularities(survey: Survey, shown: Entry) -> None:
     x = list(range(len(levels)))
     ticks = [f"<b>{e.entry.granularity.upper()}</b><br>{wrapped(e.entry.name, 18)}" for e in levels]
     common = {"x": x, "textposition": "outside", "constraintext": "none", "cliponaxis": False}
-    figure.add_bar(
+    figure.add(
+        "bar",
         y=[each.base for each in levels],
         text=[f"{each.base:,}" if each.base else "" for each in levels],
         marker={"color": GREY, "opacity": 0.6},
         hovertemplate=f"{chart_text(base)}: %{{y:,}}<extra></extra>",
         **common,
     )
-    figure.add_bar(
+    figure.add(
+        "bar",
         y=[each.units or 0 for each in levels],
         text=list(map(_label, levels)),
         marker={
@@ -63,8 +65,8 @@ def show_granularities(survey: Survey, shown: Entry) -> None:
         **common,
     )
     most = max(max(each.units or 0, each.base or 0) for each in levels)
-    figure.update_xaxes(tickvals=x, ticktext=ticks, tickangle=0)
-    figure.update_yaxes(title="Units in the whole text", range=[0, 1.35 * most])
+    figure.axis("x", tickvals=x, ticktext=ticks, tickangle=0)
+    figure.axis("y", title="Units in the whole text", range=[0, 1.35 * most])
     units = {"word": "words", "character": "characters", "byte": "bytes"}
     parts = [
         f"{times(each.multiple)} the {units.get(each.entry.granularity, f'{shown.name} tokens')}"

@@ -1,15 +1,19 @@
 """One article in a language beside the baseline, and what the premium means."""
 
+from functools import partial
+
 import streamlit as st
 
 from tokenizer_lib.analysis.languages import Premium
+from tokenizer_lib.drawing.pictures import encoding_html
+from tokenizer_lib.tokenizer import Tokenizer
 from tokenizer_lib.ui import controls
 from tokenizer_lib.ui.compare.entries import Entry
 from tokenizer_lib.ui.compare.plots import times
 from tokenizer_lib.ui.components import mount
 from tokenizer_lib.ui.languages.survey import Survey
 from tokenizer_lib.ui.notices import escape, notice
-from tokenizer_lib.ui.token_view import show_tokens
+from tokenizer_lib.ui.visitor import current
 
 _SHOWN_TOKENS = 1024
 
@@ -39,15 +43,25 @@ def show_passage(survey: Survey, entry: Entry) -> None:
                 "Context window, tokens", "languages.window", 8192, 1, 10**8, step=1024, width=190
             )
         _show_meaning(survey, entry, survey.premiums[entry][language], window)
-        for column, each in zip(st.columns(2), (language, survey.baseline), strict=True):
-            (encoding,) = entry.tokenizer.encode_each([rows[each][number - 1]])
-            with column:
-                st.html(
-                    f'<p class="passage"><b>{escape(survey.name(each))}: {len(encoding):,} tokens'
-                    f"</b> in {noun.lower()} {number:,}</p>"
-                )
-                show_tokens(encoding, limit=_SHOWN_TOKENS)
+        for side, (column, each) in enumerate(
+            zip(st.columns(2), (language, survey.baseline), strict=True)
+        ):
+            drawn = (
+                entry.tokenizer,
+                rows[each][number - 1],
+                survey.name(each),
+                f"{noun.lower()} {number:,}",
+            )
+            column.html(
+                current().remember(f"passage-{side}", drawn, partial(_passage_html, *drawn))
+            )
         mount("compare-reveal", "reveal", {"clicks": st.session_state.get("language-clicks", 0)})
+
+
+def _passage_html(tokenizer: Tokenizer, text: str, language: str, where: str) -> str:
+    (encoding,) = tokenizer.encode_each([text])
+    heading = f"<b>{escape(language)}: {len(encoding):,} tokens</b> in {where}"
+    return f'<p class="passage">{heading}</p>{encoding_html(encoding, limit=_SHOWN_TOKENS)}'
 
 
 def _show_meaning(survey: Survey, entry: Entry, found: Premium, window: int) -> None:

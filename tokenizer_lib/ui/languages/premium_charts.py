@@ -24,6 +24,7 @@ from tokenizer_lib.ui.compare.plots import (
     times,
     wrapped,
 )
+from tokenizer_lib.ui.figure import Figure
 from tokenizer_lib.ui.languages.survey import Survey
 from tokenizer_lib.ui.visitor import current
 
@@ -83,17 +84,18 @@ def _lines(survey: Survey, entry: Entry) -> list[_Line]:
     ]
 
 
-def _figure(lines: Sequence[_Line], left_edge: float) -> Any:
+def _figure(lines: Sequence[_Line], left_edge: float) -> Figure:
     scale = current().text_scale
     figure = blank_figure(160 + _ROW_PIXELS * max(len(lines), 7), barmode="overlay", bargap=0.18)
-    figure.update_layout(margin={"t": round(54 * scale), "b": 4})
-    figure.update_yaxes(range=[len(lines) - 0.5, -0.5], showgrid=False, zeroline=False)
+    figure.update(margin={"t": round(54 * scale), "b": 4})
+    figure.axis("y", range=[len(lines) - 0.5, -0.5], showgrid=False, zeroline=False)
     places, labels = list(range(len(lines))), [line.label for line in lines]
     if len(lines) <= _ROWS_WITHOUT_SCROLLING:
-        return figure.update_yaxes(tickvals=places, ticktext=labels)
+        return figure.axis("y", tickvals=places, ticktext=labels)
     # Plotly takes many seconds over hundreds of ticks, and none over as many texts.
-    figure.update_layout(margin={"l": round(7 * _LONGEST_NAME * scale)})
-    figure.add_scatter(
+    figure.update(margin={"l": round(7 * _LONGEST_NAME * scale)})
+    figure.add(
+        "scatter",
         x=[left_edge] * len(lines),
         y=places,
         text=[f"{label}\xa0" for label in labels],
@@ -103,7 +105,7 @@ def _figure(lines: Sequence[_Line], left_edge: float) -> Any:
         hoverinfo="skip",
         **_undimmed(GREY),
     )
-    return figure.update_yaxes(showticklabels=False, tickvals=[])
+    return figure.axis("y", showticklabels=False, tickvals=[])
 
 
 def _undimmed(ink: str) -> dict[str, Any]:
@@ -127,7 +129,8 @@ def _show_bars(survey: Survey, entry: Entry) -> None:
     found, base = list(drawn.values()), survey.name(survey.baseline)
     values, caveats = [each.plotted or 0 for each in found], [each.caveat for each in found]
     figure = _figure(lines, 0)
-    figure.add_bar(
+    figure.add(
+        "bar",
         orientation="h",
         y=list(drawn),
         x=values,
@@ -145,10 +148,10 @@ def _show_bars(survey: Survey, entry: Entry) -> None:
         },
         **_undimmed(GREY),
     )
-    figure.add_vline(1, line={"color": GREY, "width": 1, "dash": "dot"}, layer="below")
+    figure.rule("x", 1, color=GREY, width=1, dash="dot")
     span = [0, reach(values, caveats, 1.18)]
-    axis = {"text": chart_text(f"Tokens, × {base}"), "standoff": 2}
-    figure.update_xaxes(title=axis, range=span, ticksuffix="×", side="top")
+    figure.axis("x", chart_text(f"Tokens, × {base}"), range=span, ticksuffix="×", side="top")
+    figure.update(xaxis={"title": {"standoff": 2}})
     fair = [each for each in found if not each.caveat and each.language != survey.baseline]
     title, subtitle = f"{entry.name} gives no fair premium for these languages", ""
     if fair:
@@ -167,7 +170,8 @@ def _show_heatmap(survey: Survey) -> None:
     grid = [[survey.premiums[e].get(line.language or "") for e in entries] for line in lines]
     lowest = {language: survey.lowest(language) for language in survey.languages}
     figure = _figure(lines, -0.5)
-    figure.add_heatmap(
+    figure.add(
+        "heatmap",
         z=[[math.log2(e.premium) if e and not e.caveat else None for e in row] for row in grid],
         colorscale=_SCALE,
         zmin=-1,
@@ -180,7 +184,8 @@ def _show_heatmap(survey: Survey) -> None:
     # A heatmap can be neither clicked nor hatched, so a clear bar lies on each cell.
     cells = [(x, y, each) for y, row in enumerate(grid) for x, each in enumerate(row) if each]
     caveats = [each.caveat for _, _, each in cells]
-    figure.add_bar(
+    figure.add(
+        "bar",
         orientation="h",
         base=[x - 0.5 for x, _, _ in cells],
         x=[1] * len(cells),
@@ -203,7 +208,8 @@ def _show_heatmap(survey: Survey) -> None:
         },
         **_undimmed(_INK),
     )
-    figure.update_xaxes(
+    figure.axis(
+        "x",
         tickvals=list(range(len(entries))),
         ticktext=[wrapped(entry.name, 13) for entry in entries],
         autotickangles=[0, -30],
@@ -232,7 +238,7 @@ def _cell_text(each: Premium, is_lowest: bool) -> str:
 
 
 def _show_clickable(
-    figure: Any, title: str, subtitle: str, key: str, targets: Sequence[tuple[Entry, str]]
+    figure: Figure, title: str, subtitle: str, key: str, targets: Sequence[tuple[Entry, str]]
 ) -> None:
     """`targets` says what each bar of the figure stands for."""
     settings = current().settings

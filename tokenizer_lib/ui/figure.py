@@ -1,0 +1,48 @@
+"""A Plotly figure as plain data. Plotly's own objects check each value, at 40 ms a chart."""
+
+from typing import Any, Self
+
+import plotly.graph_objects as go
+
+
+class Figure:
+    """Names are those of plotly.js, with no shorthand. The browser tests check them."""
+
+    def __init__(self, **layout: Any) -> None:
+        self.traces: list[dict[str, Any]] = []
+        self.layout = layout
+
+    def add(self, kind: str, **trace: Any) -> Self:
+        self.traces.append({"type": kind, **trace})
+        return self
+
+    def update(self, **layout: Any) -> Self:
+        self.layout = _merged(self.layout, layout)
+        return self
+
+    def axis(self, name: str, title: str = "", **settings: Any) -> Self:
+        titled = {"title": {"text": title}} if title else {}
+        return self.update(**{f"{name}axis": titled | settings})
+
+    def rule(self, axis: str, at: float, **line: Any) -> Self:
+        """A line across the whole plot, at a value of the axis `x` or `y`."""
+        other = "y" if axis == "x" else "x"
+        ends = {f"{axis}0": at, f"{axis}1": at, f"{other}0": 0, f"{other}1": 1}
+        shape = {"type": "line", f"{other}ref": "paper", "layer": "below", "line": line, **ends}
+        self.layout.setdefault("shapes", []).append(shape)
+        return self
+
+    def annotate(self, text: str, **place: Any) -> Self:
+        self.layout.setdefault("annotations", []).append(
+            {"text": text, "showarrow": False, **place}
+        )
+        return self
+
+    def to_plotly(self) -> Any:
+        return go.Figure({"data": self.traces, "layout": self.layout}, _validate=False)
+
+
+def _merged(old: Any, new: Any) -> Any:
+    if not (isinstance(old, dict) and isinstance(new, dict)):
+        return new
+    return old | {name: _merged(old.get(name), value) for name, value in new.items()}
