@@ -18,7 +18,7 @@ if view != "Vocabulary":
     if tokenizer:
         show_explanation(tokenizer, as_pipeline=view == "Pipeline")
 elif tokenizer:
-    # pandas and Plotly take a second to import, and only this view needs them.
+    # pandas takes half a second to import, and only this view needs it.
     from tokenizer_lib.ui.explain.entries import show_vocabulary
 
     show_vocabulary(tokenizer)

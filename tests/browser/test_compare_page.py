@@ -30,7 +30,7 @@ def test_typing_redraws_the_rows_and_then_the_charts(visit):
     expect(page.locator(".aligned .lit.r1")).to_have_text(["unbelievable"])
     expect(page.locator(".aligned .readout")).to_contain_text("GPT-2 1 · Characters 12")
 
-    buttons = page.locator(".st-key-chart-sequence-length .chart-buttons button")
+    buttons = page.locator(".st-key-sequence-length .chart-buttons button")
     assert downloaded(page, buttons.first).startswith(b"\x89PNG")
     assert b"Characters" in downloaded(page, buttons.last)
 

@@ -2,13 +2,13 @@
 
 from typing import Any, Self
 
-import plotly.graph_objects as go
-
 
 class Figure:
     """Names are those of plotly.js, with no shorthand. The browser tests check them."""
 
-    def __init__(self, **layout: Any) -> None:
+    def __init__(self, height: int, **layout: Any) -> None:
+        self.height = height
+        """In pixels, as margins are; presenter mode scales both."""
         self.traces: list[dict[str, Any]] = []
         self.layout = layout
 
@@ -37,9 +37,6 @@ class Figure:
             {"text": text, "showarrow": False, **place}
         )
         return self
-
-    def to_plotly(self) -> Any:
-        return go.Figure({"data": self.traces, "layout": self.layout}, _validate=False)
 
 
 def _merged(old: Any, new: Any) -> Any:

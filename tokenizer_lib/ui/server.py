@@ -41,6 +41,7 @@ def routes() -> list[BaseRoute]:
     return [
         WebSocketRoute(f"{route_prefix()}/live", live_route),
         Mount(f"{route_prefix()}/web", _WebFiles(directory=ASSETS / "web")),
+        Mount(f"{route_prefix()}/plotly", _WebFiles(packages=[("plotly", "package_data")])),
     ]
 
 

@@ -72,8 +72,6 @@ class Visitor:
         self.settings: dict[str, Any] = {}
         """The bound controls, as JSON values. They travel in links."""
         self.window = (1280, 720)
-        self.text_scale = 1.0
-        """Above 1 in presenter mode. What is sized in `rem` follows it by itself."""
         self.own: dict[str, Recipe] = {}
         self.views: dict[str, LiveView] = {}
         self._templates: dict[str, str | None] = {}

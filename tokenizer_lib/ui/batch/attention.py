@@ -8,7 +8,6 @@ from tokenizer_lib.batch_layout import BatchLayout
 from tokenizer_lib.ui import controls
 from tokenizer_lib.ui.charts import PALETTE, chart_text, show_chart
 from tokenizer_lib.ui.figure import Figure
-from tokenizer_lib.ui.visitor import current
 
 _MOST_POSITIONS = 512
 _MOST_LABELS = 48
@@ -25,13 +24,13 @@ def show_attention(layout: BatchLayout) -> None:
     real = int(mask.sum())
     # With padding on the left, the real tokens are at the end.
     start = max(0, len(mask) - _MOST_POSITIONS) if real and not mask[0] else 0
-    positions = np.arange(len(mask))[start : start + _MOST_POSITIONS]
+    positions = list(range(len(mask))[start : start + _MOST_POSITIONS])
     are_real = np.outer(mask[positions], mask[positions])
     allowed = np.tril(are_real) if kind == "Causal" else are_real
     is_small = len(positions) <= _MOST_LABELS
-    figure = Figure().add(
+    figure = Figure(620 if len(positions) > 20 else 500, margin={"t": 16}).add(
         "heatmap",
-        z=np.where(are_real, allowed, np.nan).astype(np.float32),
+        z=np.where(are_real, allowed.astype(int), np.array(None)).tolist(),
         x=positions,
         y=positions,
         zmin=0,
@@ -49,9 +48,6 @@ def show_attention(layout: BatchLayout) -> None:
         axis |= {"tickvals": positions, "ticktext": [chart_text(piece[:14]) for piece in pieces]}
     figure.axis("x", title="is looked at (position)", **axis)
     figure.axis("y", title="looks (position)", autorange="reversed", scaleanchor="x", **axis)
-    scale = current().text_scale
-    height = 620 if len(positions) > 20 else 500
-    figure.update(height=round(height * scale), margin={"t": round(16 * scale)})
     pairs = real * (real + 1) // 2 if kind == "Causal" else real * real
     part = f" The first {_MOST_POSITIONS} positions in use are drawn." * (
         len(mask) > len(positions)

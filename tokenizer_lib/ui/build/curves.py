@@ -28,7 +28,7 @@ def show_curve(corpus: str, plan: Plan, spec: str) -> None:
             f"From {first.size:,} to {last.size:,} entries, unseen text takes "
             f"{1 - last.tokens / max(1, first.tokens):.0%} fewer tokens"
         )
-        show_chart(figure, title, "length-by-size", title_characters=40)
+        show_chart(figure, title, "length-by-size")
     with unknowns:
         figure = _figure(curve, label, colour, lambda point: point.unknown_share)
         figure.axis("y", title="Share of tokens that are unknown", tickformat=".1~%")
@@ -36,7 +36,7 @@ def show_curve(corpus: str, plan: Plan, spec: str) -> None:
             f"{last.unknown_share:.1%} of its tokens are unknown, against "
             f"{whole.unknown_share:.0%} with whole words"
         )
-        show_chart(figure, title, "unknown-by-size", title_characters=40)
+        show_chart(figure, title, "unknown-by-size")
     caption(
         f"Each point is trained anew on {curve.trained_characters:,} characters, and measured on "
         f"{curve.held_out_characters:,} others. Whole words are the commonest, with <|unk|> for "
@@ -50,7 +50,7 @@ def _figure(curve: Curve, label: str, colour: str, measure: Callable[[Point], fl
         ("Whole words", curve.words, {"color": PALETTE[-1], "dash": "dot"}),
     ]
     legend = {"orientation": "h", "y": 1, "yanchor": "bottom"}
-    figure = Figure(height=360, margin={"t": 20, "b": 0}, legend=legend)
+    figure = Figure(360, margin={"t": 20, "b": 0}, legend=legend)
     for name, points, line in lines:
         sizes = [point.size for point in points]
         figure.add("scatter", x=sizes, y=list(map(measure, points)), name=name, line=line)

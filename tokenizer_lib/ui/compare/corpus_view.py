@@ -15,7 +15,6 @@ from tokenizer_lib.ui.compare.entries import Entry
 from tokenizer_lib.ui.compare.plots import (
     CHART_HEIGHT,
     GREY,
-    HALF_WIDTH,
     MARKED,
     blank_figure,
     percent,
@@ -112,7 +111,7 @@ def _show_distributions(reports: Reports, max_length: int) -> None:
         title = f"{best.name} fits half the rows in {fair[best]:,} tokens"
     subtitle = "Rows by length, with special tokens. ▲ p50, p95 and p99."
     subtitle += f" {MARKED}" * (len(fair) < len(reports))
-    show_chart(figure, title, "row-lengths", subtitle=subtitle, title_characters=HALF_WIDTH)
+    show_chart(figure, title, "row-lengths", subtitle=subtitle)
 
 
 def _show_cut_shares(reports: Reports, max_length: int) -> None:
@@ -130,7 +129,7 @@ def _show_cut_shares(reports: Reports, max_length: int) -> None:
     if shares[worst]:
         title = f"{worst.name}: {percent(shares[worst])} of rows are cut at {max_length:,} tokens"
     subtitle = MARKED if any(caveats) else "Rows that truncation would shorten."
-    show_chart(figure, title, "rows-cut", subtitle=subtitle, title_characters=HALF_WIDTH)
+    show_chart(figure, title, "rows-cut", subtitle=subtitle)
 
 
 def _show_summary(reports: Reports, max_length: int) -> None:

@@ -11,7 +11,6 @@ from tokenizer_lib.ui.compare.comparison import Measured
 from tokenizer_lib.ui.compare.plots import (
     CHART_HEIGHT,
     GREY,
-    HALF_WIDTH,
     MARKED,
     blank_figure,
     marked,
@@ -74,9 +73,7 @@ def show_lengths(measured: Measured, bar: DeltaGenerator) -> None:
         st.columns(2), [lengths, attention], titles, subtitles, keys, strict=True
     ):
         with column:
-            show_chart(
-                figure, title, key, subtitle=f"{subtitle} {note}", title_characters=HALF_WIDTH
-            )
+            show_chart(figure, title, key, subtitle=f"{subtitle} {note}")
     return None
 
 
@@ -109,7 +106,6 @@ def show_vocabularies(measured: Measured, bar: DeltaGenerator) -> None:
                 f"{top.name}: an embedding table of {_millions(parameters[top])} parameters",
                 "embedding-size",
                 subtitle=f"Vocabulary × a hidden size of {hidden:,}, in float32.{_notes(measured)}",
-                title_characters=HALF_WIDTH,
             )
     if without := [entry.name for entry in measured if entry not in sizes]:
         caption(f"Not drawn, having no vocabulary: {', '.join(without)}. Build can give it one.")
@@ -150,7 +146,7 @@ def _show_trade_off(measured: Measured, hidden: int) -> None:
         title = f"{best.name} is shortest, with {sizes[best]:,} entries"
     subtitle = "A larger vocabulary buys a shorter sequence only if it suits the text."
     subtitle += _notes(measured)
-    show_chart(figure, title, "vocabulary-size", subtitle=subtitle, title_characters=HALF_WIDTH)
+    show_chart(figure, title, "vocabulary-size", subtitle=subtitle)
 
 
 def _millions(count: int) -> str:

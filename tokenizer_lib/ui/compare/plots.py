@@ -7,21 +7,15 @@ from typing import Any
 from tokenizer_lib.ui.charts import chart_text
 from tokenizer_lib.ui.compare.entries import Entry
 from tokenizer_lib.ui.figure import Figure
-from tokenizer_lib.ui.visitor import current
 
 GREY = "#8a90a0"
 CHART_HEIGHT = 420
-HALF_WIDTH = 56
-"""The characters of a title that fit a chart in one of two columns."""
 MARKED = "⚠ Not a fair count, so not ranked."
 _GROUP_GAP = 0.8
 
 
 def blank_figure(height: int, **layout: Any) -> Figure:
-    scale = current().text_scale
-    margin = {"l": 0, "r": 8, "b": 0, "t": round(16 * scale)}
-    figure = Figure(height=round(height * scale), showlegend=False, dragmode=False, margin=margin)
-    return figure.update(**layout)
+    return Figure(height, showlegend=False, margin={"r": 8, "t": 16}).update(**layout)
 
 
 def hatching(caveats: Sequence[str]) -> dict[str, Any]:

@@ -77,7 +77,7 @@ def _chart(tokenizer: Tokenizer, make_up: pd.DataFrame) -> None:
     shown = make_up.head(_CHARTED_SCRIPTS)
     if len(rest := make_up.iloc[_CHARTED_SCRIPTS:]):
         shown = pd.concat([shown, rest.sum().to_frame(f"{len(rest)} more").T])
-    figure = Figure(height=450).add(
+    figure = Figure(450).add(
         "bar",
         x=shown["share"].tolist(),
         y=list(map(str, shown.index)),
@@ -92,4 +92,4 @@ def _chart(tokenizer: Tokenizer, make_up: pd.DataFrame) -> None:
     figure.axis("x", "Share of entries", tickformat=".0%", range=[0, top * 1.25])
     figure.axis("y", autorange="reversed")
     title = f"{make_up.index[0]} makes up {top:.0%} of {catalog.label(tokenizer.spec)}"
-    show_chart(figure, title, "vocabulary-by-script", title_characters=45)
+    show_chart(figure, title, "vocabulary-by-script")

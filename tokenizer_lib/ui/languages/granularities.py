@@ -77,7 +77,7 @@ def show_granularities(survey: Survey, shown: Entry) -> None:
     subtitle = f"Grey is {base}; colour is {name}. Punctuation is not counted as words. "
     subtitle += survey.source.credit + f" {MARKED}" * any(e.caveat and e.units for e in levels)
     title = f"{name} against {base}: {', '.join(parts)}"
-    show_chart(figure, title, "language-granularities", subtitle=subtitle, title_characters=120)
+    show_chart(figure, title, "language-granularities", subtitle=subtitle)
 
 
 def _level(survey: Survey, entry: Entry, language: str) -> _Level:

@@ -5,7 +5,7 @@ import statistics
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import streamlit as st
 
@@ -14,7 +14,6 @@ from tokenizer_lib.ui.charts import chart_text, show_chart
 from tokenizer_lib.ui.compare.entries import Entry
 from tokenizer_lib.ui.compare.plots import (
     GREY,
-    HALF_WIDTH,
     MARKED,
     blank_figure,
     hatching,
@@ -85,15 +84,14 @@ def _lines(survey: Survey, entry: Entry) -> list[_Line]:
 
 
 def _figure(lines: Sequence[_Line], left_edge: float) -> Figure:
-    scale = current().text_scale
     figure = blank_figure(160 + _ROW_PIXELS * max(len(lines), 7), barmode="overlay", bargap=0.18)
-    figure.update(margin={"t": round(54 * scale), "b": 4})
+    figure.update(margin={"t": 60, "b": 4})
     figure.axis("y", range=[len(lines) - 0.5, -0.5], showgrid=False, zeroline=False)
     places, labels = list(range(len(lines))), [line.label for line in lines]
     if len(lines) <= _ROWS_WITHOUT_SCROLLING:
         return figure.axis("y", tickvals=places, ticktext=labels)
     # Plotly takes many seconds over hundreds of ticks, and none over as many texts.
-    figure.update(margin={"l": round(7 * _LONGEST_NAME * scale)})
+    figure.update(margin={"l": 7 * _LONGEST_NAME})
     figure.add(
         "scatter",
         x=[left_edge] * len(lines),
@@ -103,15 +101,8 @@ def _figure(lines: Sequence[_Line], left_edge: float) -> Figure:
         textposition="middle left",
         cliponaxis=False,
         hoverinfo="skip",
-        **_undimmed(GREY),
     )
     return figure.axis("y", showticklabels=False, tickvals=[])
-
-
-def _undimmed(ink: str) -> dict[str, Any]:
-    """A click would otherwise fade everything else."""
-    style = {"marker": {"opacity": 1}, "textfont": {"color": ink}}
-    return {"selected": style, "unselected": style}
 
 
 def _hover(survey: Survey, entry: Entry, each: Premium) -> str:
@@ -146,7 +137,6 @@ def _show_bars(survey: Survey, entry: Entry) -> None:
             "color": [GREY if each.language == survey.baseline else entry.colour for each in found],
             "pattern": hatching(caveats),
         },
-        **_undimmed(GREY),
     )
     figure.rule("x", 1, color=GREY, width=1, dash="dot")
     span = [0, reach(values, caveats, 1.18)]
@@ -184,6 +174,7 @@ def _show_heatmap(survey: Survey) -> None:
     # A heatmap can be neither clicked nor hatched, so a clear bar lies on each cell.
     cells = [(x, y, each) for y, row in enumerate(grid) for x, each in enumerate(row) if each]
     caveats = [each.caveat for _, _, each in cells]
+    texts = [_cell_text(each, lowest[each.language] == entries[x]) for x, _, each in cells]
     figure.add(
         "bar",
         orientation="h",
@@ -191,22 +182,20 @@ def _show_heatmap(survey: Survey) -> None:
         x=[1] * len(cells),
         y=[y for _, y, _ in cells],
         width=0.9,
-        text=[_cell_text(each, lowest[each.language] == entries[x]) for x, _, each in cells],
+        text=texts
+        if len(entries) < 6
+        else [f'<span style="font-size:78%">{each}</span>' for each in texts],
         textposition="inside",
         insidetextanchor="middle",
-        insidetextfont={
-            "size": round((13 if len(entries) < 6 else 11) * current().text_scale),
-            "color": _INK,
-        },
+        insidetextfont={"color": _INK},
         constraintext="none",
         textangle=0,
         hovertext=[_hover(survey, entries[x], each) for x, _, each in cells],
         hoverinfo="text",
         marker={
             "color": ["#e4e6ec" if caveat else "rgba(0,0,0,0)" for caveat in caveats],
-            "pattern": hatching(caveats) | {"fgcolor": "#c3c7d2", "fillmode": "overlay"},
+            "pattern": hatching(caveats) | {"fgcolor": "#cfd3dd", "fillmode": "overlay"},
         },
-        **_undimmed(_INK),
     )
     figure.axis(
         "x",
@@ -243,14 +232,9 @@ def _show_clickable(
     """`targets` says what each bar of the figure stands for."""
     settings = current().settings
 
-    def pick() -> None:
-        # A second click on the same bar clears Plotly's selection, and still means that bar.
-        points = st.session_state[key].selection.points or st.session_state.get(f"{key}-last", [])
-        st.session_state[f"{key}-last"] = points
-        for point in points[-1:]:
-            entry, language = targets[min(point["point_index"], len(targets) - 1)]
-            settings.update({"languages.shown": entry.spec, "languages.language": language})
-            st.session_state["language-clicks"] = st.session_state.get("language-clicks", 0) + 1
+    def pick(index: int) -> None:
+        entry, language = targets[min(index, len(targets) - 1)]
+        settings.update({"languages.shown": entry.spec, "languages.language": language})
+        st.session_state["language-clicks"] = st.session_state.get("language-clicks", 0) + 1
 
-    options = {"on_select": pick, "selection_mode": "points", "title_characters": HALF_WIDTH}
-    show_chart(figure, title, key, subtitle=subtitle, **options)
+    show_chart(figure, title, key, subtitle=subtitle, on_click=pick)

@@ -29,7 +29,7 @@ def apply() -> None:
     percent = size if type(size) is int and _SMALLEST <= size <= _LARGEST else 100
     width, height = visitor.window
     fitting = max(1.25, min(width / 1060, height / 600))
-    visitor.text_scale = scale = round(fitting * percent / 100, 2) if is_presenting() else 1.0
+    scale = round(fitting * percent / 100, 2) if is_presenting() else 1.0
     rules = [f"html {{ font-size: {16 * scale}px !important; --scale: {scale} }}"]
     if is_presenting():
         rules.append("html { --presenting: 1 }")

@@ -1,0 +1,72 @@
+// The one look of every chart. Sizes follow `rem`, and colours the page's light or dark.
+
+const ruler = new OffscreenCanvas(0, 0).getContext("2d");
+
+/** The width of a line of Plotly's markup, whose user text the server has escaped. */
+function widthOf(line, font) {
+  ruler.font = font;
+  return ruler.measureText(line.replace(/<[^>]*>/g, "").replace(/&[#\w]+;/g, "&")).width;
+}
+
+/** Plotly never wraps a title. */
+function wrapped(text, font, width) {
+  const lines = [];
+  for (const word of text.split(" ").filter(Boolean)) {
+    const longer = `${lines.at(-1)} ${word}`;
+    if (lines.length && widthOf(longer, font) <= width) lines[lines.length - 1] = longer;
+    else lines.push(word);
+  }
+  return lines;
+}
+
+/** Room for the axes' words. Plotly would find it too, but by drawing the chart twice. */
+function axisMargins({ traces, layout: { xaxis = {}, yaxis = {}, showlegend } }, size, family) {
+  const linesOf = (label) => label.split("<br>");
+  const widest = (lines) => Math.max(0, ...lines.map((line) => widthOf(line, `${line.includes("<b>") ? "bold " : ""}${size}px ${family}`)));
+  const left = yaxis.ticktext?.flatMap(linesOf) ?? (yaxis.title ? ["00,000"] : []);
+  const linesBelow = Math.max(1, ...(xaxis.ticktext ?? []).map((label) => linesOf(label).length));
+  return {
+    l: widest(left) + size * (yaxis.title ? 3.6 : 1.2),
+    r: showlegend ? widest(traces.map(({ name }) => name ?? "")) + 6 * size : 0,
+    t: 0,
+    b: xaxis.side === "top" ? 0 : size * (1.2 + 1.3 * linesBelow + (xaxis.title ? 2.1 : 0)),
+  };
+}
+
+/** The server's layout, dressed for the element that it is drawn in. See `.chart .plot`. */
+export function themed(chart, plot) {
+  const { layout, title, subtitle } = chart;
+  const { color: quiet, caretColor: ink, borderColor: line, backgroundColor: paper, fontFamily: family, fontSize } = getComputedStyle(plot);
+  const { clientWidth: width, clientHeight: height } = plot;
+  const size = parseFloat(fontSize);
+  const titleLines = wrapped(title, `bold ${1.25 * size}px ${family}`, width - size);
+  const subtitleLines = wrapped(subtitle, `${size - 1}px ${family}`, width - size);
+  const heading = size * (2 + 1.65 * titleLines.length + 1.4 * subtitleLines.length);
+  const needed = axisMargins(chart, size, family);
+  const margin = (side) => Math.max(Math.min(needed[side], width / 2), ((layout.margin?.[side] ?? 0) * size) / 14);
+  const axis = { automargin: true, ticks: "", gridcolor: line, zerolinecolor: line, title: { font: { size }, standoff: size } };
+  return {
+    ...layout,
+    width,
+    height,
+    margin: { t: heading + margin("t"), r: margin("r"), l: margin("l"), b: margin("b"), pad: 6 },
+    title: {
+      text: `<b>${titleLines.join("<br>")}</b>`,
+      font: { size: 1.25 * size, color: ink },
+      subtitle: { text: subtitleLines.join("<br>"), font: { size: size - 1, color: quiet } },
+      ...{ x: 0, xanchor: "left", y: 1, yanchor: "top", yref: "container", pad: { t: 1.5 * size, l: 4 } },
+    },
+    template: {
+      layout: {
+        font: { family, size, color: quiet },
+        paper_bgcolor: paper,
+        plot_bgcolor: paper,
+        dragmode: false,
+        legend: { font: { color: ink } },
+        hoverlabel: { bgcolor: paper, bordercolor: line, font: { family, size, color: ink } },
+        xaxis: { ...axis, showgrid: false, zeroline: false },
+        yaxis: axis,
+      },
+    },
+  };
+}

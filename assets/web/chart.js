@@ -1,0 +1,55 @@
+// A Plotly chart with its download buttons. `st.plotly_chart` would build it anew on every
+// change, and draw it twice each time.
+
+import { themed } from "./chart-theme.js";
+import { component, download, parts } from "./dom.js";
+import { pngOf } from "./picture.js";
+
+await new Promise((onload, onerror) => {
+  const src = new URL("../plotly/plotly.min.js", import.meta.url);
+  document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
+});
+
+const MARKUP = `
+  <div data-part="plot" class="plot" role="figure"></div>
+  <div data-part="buttons" class="bar chart-buttons">
+    <button value="png" aria-label="Download the chart as PNG">PNG</button>
+    <button value="svg" aria-label="Download the chart as SVG">SVG</button>
+  </div>`;
+
+export default component(({ root, trigger, data: { name } }) => {
+  root.className = "chart";
+  root.innerHTML = MARKUP;
+  const { plot, buttons } = parts(root);
+  let source, drawn;
+
+  function draw() {
+    const wanted = [source, plot.clientWidth, plot.clientHeight, getComputedStyle(plot).color].join();
+    if (wanted === drawn || !plot.clientWidth) return;
+    const chart = JSON.parse(source);
+    Plotly.react(plot, chart.traces, themed(chart, plot), { displayModeBar: false, doubleClick: false });
+    plot.removeAllListeners("plotly_click");
+    if (chart.isClickable) plot.on("plotly_click", ({ points }) => trigger("pick", points.at(-1).pointIndex));
+    drawn = wanted;
+  }
+
+  buttons.onclick = async ({ target: { value: format } }) => {
+    if (!format) return;
+    const address = await Plotly.toImage(plot, { format: "svg", width: null, height: null });
+    const svg = decodeURIComponent(address.slice(address.indexOf(",") + 1));
+    download(format === "svg" ? new Blob([svg], { type: "image/svg+xml" }) : await pngOf(svg), `${name}.${format}`);
+  };
+  const sizes = new ResizeObserver(draw);
+  // Observing draws it for the first time, once the page is laid out anyway.
+  sizes.observe(plot);
+  plot.ontransitionend = draw;
+  return {
+    update({ chart, height, label }) {
+      source = chart;
+      plot.style.height = `${height / 16}rem`;
+      plot.ariaLabel = label;
+      if (drawn) draw();
+    },
+    close: () => (sizes.disconnect(), Plotly.purge(plot)),
+  };
+});
