@@ -22,6 +22,7 @@ with panels:
 tokenizer = chosen_tokenizer()
 with st.container(key=f"mode-{mode.__name__.rpartition('.')[2]}", gap="xsmall"), errors_shown():
     mode.show(tokenizer)
+chat.get_ready(tokenizer, mode is chat)
 
 with panels:
     with panel("Options", "tune") as is_open:

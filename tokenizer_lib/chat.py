@@ -10,7 +10,7 @@ from typing import Any
 from tokenizer_lib.backends.huggingface import HuggingFaceTokenizer
 from tokenizer_lib.encoding import Span
 from tokenizer_lib.errors import InputError, PlaygroundError
-from tokenizer_lib.isolation import run_isolated
+from tokenizer_lib.isolation import run_isolated, start_worker
 from tokenizer_lib.limits import MAX_MESSAGES, TEMPLATE_SECONDS, check_limit, check_text
 from tokenizer_lib.tokenizer import Tokenizer
 
@@ -45,6 +45,11 @@ def chat_template(tokenizer: Tokenizer, options: Mapping[str, Any]) -> str | Non
     except (ValueError, TypeError):
         return None
     return found if isinstance(found, str) else None
+
+
+def expect_chat() -> None:
+    """Spare the first `render_chat` the seconds that its worker takes to start."""
+    start_worker("transformers.models.auto.tokenization_auto")
 
 
 def render_chat(tokenizer: Tokenizer, messages: Sequence[Message], **options: Any) -> Chat:

@@ -24,6 +24,7 @@ _POLL_SECONDS = 0.05
 
 _places = threading.BoundedSemaphore(_WORKERS_AT_ONCE)
 _idle: "queue.LifoQueue[_Worker]" = queue.LifoQueue(_WORKERS_KEPT)
+_starting = threading.Lock()
 _job: list[Callable[[], Any]] = []
 _is_worker = False
 
@@ -49,6 +50,11 @@ def run_isolated(
     if _is_worker:
         return function(*arguments)
     job = pickle.dumps((function, arguments))
+    # A worker that is already on its way is here sooner than a new one.
+    while _idle.empty() and _starting.locked() and function is not _import:
+        time.sleep(_POLL_SECONDS)
+        if heartbeat:
+            heartbeat()
     while not _places.acquire(timeout=_POLL_SECONDS):
         if heartbeat:
             heartbeat()
@@ -76,8 +82,17 @@ def run_isolated(
 
 
 def start_worker(module: str) -> None:
-    """Have a worker ready, with `module` imported, before it is needed."""
-    run_isolated(_import, module, what="Starting a worker", seconds=_START_SECONDS)
+    """In the background, get a worker ready that has imported `module`."""
+
+    def start() -> None:
+        try:
+            with suppress(LimitError):
+                run_isolated(_import, module, what="Starting a worker", seconds=_START_SECONDS)
+        finally:
+            _starting.release()
+
+    if _starting.acquire(blocking=False):
+        threading.Thread(target=start, daemon=True).start()
 
 
 def _import(module: str) -> None:

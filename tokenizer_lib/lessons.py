@@ -10,12 +10,11 @@ from typing import Any, Self
 from tokenizer_lib.errors import InputError
 from tokenizer_lib.limits import MAX_DECK_BYTES, MAX_DECK_STEPS, check_limit
 from tokenizer_lib.links import VERSION, State
-from tokenizer_lib.paths import ASSETS
+from tokenizer_lib.paths import ASSETS, PAGE_NAMES
 from tokenizer_lib.setups import Setup, check_version, readable_json
 from tokenizer_lib.text_files import parse_json
 from tokenizer_lib.tokenizer import Tokenizer
 
-PAGES = ("tokens", "batch", "compare", "languages", "explain", "build", "doctor")
 _FIGURE = re.compile(
     r"\{(tokens|unknown|characters|words|bytes|premium)(?: ([^\s{}]+))?(?: ([^\s{}]+))?\}"
 )
@@ -80,11 +79,15 @@ def shipped_deck() -> Deck:
 def _step(number: int, data: object) -> Step:
     if not isinstance(data, dict):
         raise InputError(f"Step {number} of the deck must be a JSON object.")
-    title, words, page = data.get("title", ""), data.get("words", ""), data.get("page", PAGES[0])
-    if not isinstance(title, str) or not isinstance(words, str) or page not in PAGES:
+    title, words, page = (
+        data.get("title", ""),
+        data.get("words", ""),
+        data.get("page", PAGE_NAMES[0]),
+    )
+    if not isinstance(title, str) or not isinstance(words, str) or page not in PAGE_NAMES:
         raise InputError(
             f'Step {number} of the deck needs text for "title" and "words", and a "page" among '
-            f"{', '.join(PAGES)}."
+            f"{', '.join(PAGE_NAMES)}."
         )
     try:
         return Step(title, words, page, State.from_dict(data | {"version": VERSION}, "step"))

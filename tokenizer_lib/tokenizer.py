@@ -10,7 +10,7 @@ import regex
 from tokenizer_lib.encoding import Encoding, Kind, Spans
 from tokenizer_lib.errors import InputError, reported_as
 from tokenizer_lib.isolation import run_isolated
-from tokenizer_lib.limits import check_text
+from tokenizer_lib.limits import WORK_SECONDS, check_text
 from tokenizer_lib.recipes import Recipe
 from tokenizer_lib.setups import Row
 
@@ -68,6 +68,9 @@ class Tokenizer(ABC):
     cuts: regex.Pattern[str] | None = None
     """Matches where a text can be encoded in pieces with the same result."""
     has_offsets = True
+    splits_special = False
+    """What `split_special_tokens` is unless a call sets it."""
+    stall_advice = "It has a very long stretch with no break: shorten that, or add spaces."
 
     @property
     def spec(self) -> str:
@@ -102,9 +105,13 @@ class Tokenizer(ABC):
         arguments = (texts, add_special_tokens, split_special_tokens)
         with reported_as(InputError, f"{self.card.library} cannot encode this text"):
             if self.may_stall(texts):
-                what = f"Encoding this text with {self.card.library}"
-                advice = "It has a very long stretch with no break: shorten that, or add spaces."
-                return run_isolated(self._encode_each, *arguments, what=what, advice=advice)
+                return run_isolated(
+                    self._encode_each,
+                    *arguments,
+                    what=f"Encoding this text with {self.card.library}",
+                    advice=self.stall_advice,
+                    seconds=self.seconds_allowed(texts),
+                )
             return self._encode_each(*arguments)
 
     def encode_batch(
@@ -148,6 +155,9 @@ class Tokenizer(ABC):
 
     def may_stall(self, texts: Sequence[str]) -> bool:
         return any(len(text) > _LONG_PIECE for text in texts)
+
+    def seconds_allowed(self, texts: Sequence[str]) -> int:
+        return WORK_SECONDS
 
     @abstractmethod
     def _encode(self, text: str, add_special: bool, split_special: bool | None) -> Encoding: ...

@@ -53,7 +53,7 @@ class HuggingFaceTokenizer(Tokenizer):
         self._piece_bytes: dict[int, bytes] = {}
         self._added = {i: token.content for i, token in pretrained.added_tokens_decoder.items()}
         self._is_direct = self.has_offsets and not _customises_calls(pretrained)
-        self._splits_by_default = bool(pretrained.split_special_tokens)
+        self.splits_special = bool(pretrained.split_special_tokens)
         self.wrapping = self._probe_wrapping()
         self.is_byte_level = False
         self._missing_bytes = b""
@@ -118,11 +118,11 @@ class HuggingFaceTokenizer(Tokenizer):
     def _call(
         self, texts: Sequence[str], add_special: bool, split: bool | None, *, with_offsets: bool
     ) -> list[Any]:
-        split = self._splits_by_default if split is None else split
-        if self._is_direct and (split or not self._splits_by_default):
+        split = self.splits_special if split is None else split
+        if self._is_direct and (split or not self.splits_special):
             encode = self.backend.encode_batch if with_offsets else self.backend.encode_batch_fast
             found: list[Any] = encode(list(texts), add_special_tokens=add_special)
-            if split == self._splits_by_default or not self._holds_special(found, add_special):
+            if split == self.splits_special or not self._holds_special(found, add_special):
                 return found
         if not texts:
             return []

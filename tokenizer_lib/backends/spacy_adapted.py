@@ -11,8 +11,8 @@ from spacy.language import Language
 from tokenizer_lib.backends.spacy_words import SpacyWords, pipeline_with
 from tokenizer_lib.encoding import Encoding
 from tokenizer_lib.errors import LoadError, reported_as
-from tokenizer_lib.isolation import is_worker, run_isolated
-from tokenizer_lib.limits import PATTERN_SECONDS, check_text
+from tokenizer_lib.isolation import is_worker
+from tokenizer_lib.limits import PATTERN_SECONDS
 from tokenizer_lib.tokenizer import Card
 
 RUNAWAY_ADVICE = "A pattern may be running away: look for a repeat within a repeat, as in (a+)+."
@@ -25,6 +25,7 @@ class AdaptedSpacy(SpacyWords):
     """It has no cuts, since a pattern may match anything."""
 
     card = Card("Rules and exceptions", "spaCy", "word", note="Its rules come from a file.")
+    stall_advice = RUNAWAY_ADVICE
 
     def __init__(self, name: str, rules: bytes) -> None:
         self.rules = rules
@@ -47,27 +48,11 @@ class AdaptedSpacy(SpacyWords):
     def may_stall(self, texts: Sequence[str]) -> bool:
         return True
 
-    def encode_each(
-        self,
-        texts: Sequence[str],
-        *,
-        add_special_tokens: bool = False,
-        split_special_tokens: bool | None = None,
-    ) -> list[Encoding]:
-        for text in texts:
-            check_text(text)
-        return self._encode_each(texts, False, None)
+    def seconds_allowed(self, texts: Sequence[str]) -> int:
+        return PATTERN_SECONDS + sum(map(len, texts)) // _CHARACTERS_A_SECOND
 
     def _encode(self, text: str, add_special: bool, split_special: bool | None) -> Encoding:
-        return self._encode_each([text], add_special, split_special)[0]
-
-    def _encode_each(
-        self, texts: Sequence[str], add_special: bool, split_special: bool | None
-    ) -> list[Encoding]:
-        seconds = PATTERN_SECONDS + sum(map(len, texts)) // _CHARACTERS_A_SECOND
-        what = "Splitting this text with spaCy"
-        return run_isolated(self._split, texts, what=what, advice=RUNAWAY_ADVICE, seconds=seconds)
-
-    def _split(self, texts: Sequence[str]) -> list[Encoding]:
+        if not is_worker():
+            return self.encode_each([text])[0]
         with reported_as(LoadError, f"spaCy cannot run the rules of {self.spec}"):
-            return [SpacyWords._encode(self, text, False, None) for text in texts]
+            return super()._encode(text, add_special, split_special)

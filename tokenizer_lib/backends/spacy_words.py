@@ -89,7 +89,7 @@ class SpacyWords(Tokenizer):
                 self._forget_words()
             document: Any = self.pipeline.tokenizer(text)
             spans = as_spans(document.to_array(["IDX", "LENGTH"])).cumsum(1)
-        tokens = [text[start:end] for start, end in spans.tolist()]
+        tokens = [text[start:end] for start, end in zip(*spans.T.tolist(), strict=True)]
         return Encoding(self, text, None, spans.copy, tokens=tokens)
 
     def _forget_words(self) -> None:

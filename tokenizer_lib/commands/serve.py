@@ -1,6 +1,7 @@
 """`tokenizer-playground [TOKENIZER...]`: open the app."""
 
 import argparse
+import gc
 from pathlib import Path
 
 from tokenizer_lib.paths import APP_ROOT
@@ -18,6 +19,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    # Imports make no garbage. The server's warm-up turns collecting on again.
+    gc.disable()
     from tokenizer_lib.lessons import Deck
     from tokenizer_lib.loading import owner_recipe
     from tokenizer_lib.ui import launch

@@ -3,17 +3,9 @@
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from tokenizer_lib.paths import PAGES
+from tokenizer_lib.paths import PAGE_NAMES, PAGES
 
-TITLES = {
-    "tokens": "Tokens",
-    "batch": "Batch",
-    "compare": "Compare",
-    "languages": "Languages",
-    "explain": "Explain",
-    "build": "Build",
-    "doctor": "Doctor",
-}
+TITLES = {name: name.capitalize() for name in PAGE_NAMES}
 HOME = "tokens"
 
 

@@ -14,7 +14,7 @@ from cachetools import LRUCache
 
 from tokenizer_lib import catalog
 from tokenizer_lib.downloads import OnProgress
-from tokenizer_lib.errors import LoadError
+from tokenizer_lib.errors import LoadError, PlaygroundError
 from tokenizer_lib.limits import MAX_OWN_TOKENIZERS, check_limit
 from tokenizer_lib.links import TOKENIZER_FIELDS, State
 from tokenizer_lib.loading import open_tokenizer
@@ -174,6 +174,19 @@ class Visitor:
         if slot not in self._remembered or self._remembered[slot][0] != key:
             self._remembered[slot] = (key, compute())
         result: T = self._remembered[slot][1]
+        return result
+
+    def remember_outcome(self, slot: str, key: Hashable, compute: Callable[[], T]) -> T:
+        """As `remember`, but a refusal is kept too: finding one may have taken seconds."""
+
+        def attempt() -> T | PlaygroundError:
+            try:
+                return compute()
+            except PlaygroundError as error:
+                return error
+
+        if isinstance(result := self.remember(slot, key, attempt), PlaygroundError):
+            raise result.with_traceback(None)
         return result
 
 

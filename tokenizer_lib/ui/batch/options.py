@@ -32,7 +32,9 @@ def main_options(call: dict[str, Any]) -> None:
 def more_options(tokenizer: Tokenizer, draft: Setup) -> None:
     call, load = draft.call, current().choice.load
     controls.toggle("`add_special_tokens`", "batch.add_special_tokens", True, store=call)
-    controls.toggle("`split_special_tokens`", "batch.split_special_tokens", store=call)
+    controls.toggle(
+        "`split_special_tokens`", "batch.split_special_tokens", tokenizer.splits_special, store=call
+    )
     as_words = bool(call.get("is_split_into_words"))
     label = "`is_split_into_words` (rows are split at spaces)"
     controls.synced(st.toggle, label, "batch.words", as_words, partial(split_into_words, draft))

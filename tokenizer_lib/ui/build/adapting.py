@@ -12,7 +12,6 @@ from tokenizer_lib.training.added_tokens import with_tokens
 from tokenizer_lib.training.spacy_rules import PRESETS, with_rules
 from tokenizer_lib.ui import controls
 from tokenizer_lib.ui.build.keeping import keep, open_built, pick_sample
-from tokenizer_lib.ui.build.work import remembered
 from tokenizer_lib.ui.explain.marks import counted
 from tokenizer_lib.ui.notices import figures, notice
 from tokenizer_lib.ui.picker import open_with_progress, pick_one
@@ -77,7 +76,9 @@ def show_new_tokens(wanted: NewTokens, name: str) -> None:
     sample = pick_sample("Text", "build.tokens_text", "新冠肺炎")
     with st.spinner("Adding the tokens"):
         key = (before.recipe.key, repr(wanted))
-        files = remembered("tokens", key, lambda: with_tokens(before, wanted.tokens))
+        files = current().remember_outcome(
+            "build.tokens", key, lambda: with_tokens(before, wanted.tokens)
+        )
     after = open_built(name, files)
     _side_by_side(before.encode(sample), after.encode(sample))
     old, new = (each.card.vocabulary_size or 0 for each in (before, after))
@@ -99,10 +100,10 @@ def show_new_rules(wanted: NewRules, name: str) -> None:
     rules = {field: value for field, value in wanted._asdict().items() if field != "base"}
     with st.spinner("Trying the rules"):
         key = (before.recipe.key, repr(wanted))
-        files = remembered("rules", key, lambda: with_rules(before, **rules))
+        files = current().remember_outcome("build.rules", key, lambda: with_rules(before, **rules))
         after = open_built(name, files)
-        encodings = remembered(
-            "rules.tried",
+        encodings = current().remember_outcome(
+            "build.rules.tried",
             (key, name, sample),
             lambda: [each.encode_each([sample])[0] for each in (before, after)],
         )

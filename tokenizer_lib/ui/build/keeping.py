@@ -9,7 +9,6 @@ from tokenizer_lib.recipes import Files, Recipe
 from tokenizer_lib.tokenizer import Tokenizer
 from tokenizer_lib.training.files import download
 from tokenizer_lib.ui import controls
-from tokenizer_lib.ui.build.work import remembered
 from tokenizer_lib.ui.navigation import go_to
 from tokenizer_lib.ui.notices import caption, notice
 from tokenizer_lib.ui.picker import open_with_progress
@@ -43,7 +42,9 @@ def keep(tokenizer: Tokenizer, files: Files, rival: str = DEFAULT_SPEC) -> None:
             visitor.choose(spec)
         go_to(page)
 
-    saved = remembered("download", tokenizer.recipe.key, lambda: download(files, name))
+    saved = current().remember_outcome(
+        "build.download", tokenizer.recipe.key, lambda: download(files, name)
+    )
     with controls.tucked("keep", horizontal=True, vertical_alignment="center"):
         st.download_button("Download", saved.data, saved.name, on_click="ignore", type="primary")
         with st.popover("Load in Python"):

@@ -14,10 +14,10 @@ from tokenizer_lib.tokenizer import Tokenizer
 from tokenizer_lib.training.words import END, SEPARATORS, Splitting, join_documents, word_files
 from tokenizer_lib.ui import controls
 from tokenizer_lib.ui.build.keeping import keep, open_built, pick_sample
-from tokenizer_lib.ui.build.work import remembered
 from tokenizer_lib.ui.explain import marks
 from tokenizer_lib.ui.notices import notice
 from tokenizer_lib.ui.token_view import show_tokens
+from tokenizer_lib.ui.visitor import current
 
 _VERSIONS = {1: "1: words only", 2: "2: with unknown"}
 _SHOWN_WORDS = 14
@@ -43,7 +43,9 @@ def pick_word_options() -> tuple[int, Splitting]:
 def show_words(corpus: str, version: int, splitting: Splitting, name: str) -> None:
     with st.spinner("Collecting the words"):
         key = (corpus, version, splitting)
-        files = remembered("words", key, lambda: word_files(corpus, version, splitting))
+        files = current().remember_outcome(
+            "build.words", key, lambda: word_files(corpus, version, splitting)
+        )
     tokenizer = open_built(name, files)
     _step(
         1,

@@ -7,28 +7,12 @@ from typing import TypeVar
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from tokenizer_lib.errors import PlaygroundError
 from tokenizer_lib.ui.notices import escape, notice
 from tokenizer_lib.ui.visitor import current
 
 T = TypeVar("T")
 
 _REDRAW_SECONDS = 0.3
-
-
-def remembered(slot: str, key: Hashable, compute: Callable[[], T]) -> T:
-    """A refusal is remembered too: finding one may have taken seconds."""
-
-    def attempt() -> T | PlaygroundError:
-        try:
-            return compute()
-        except PlaygroundError as error:
-            return error
-
-    result = current().remember(f"build.{slot}", key, attempt)
-    if isinstance(result, PlaygroundError):
-        raise result.with_traceback(None)
-    return result
 
 
 class Progress:
@@ -76,6 +60,6 @@ def cancellable(
         return None
     progress = Progress(label, lambda: decide(False))
     try:
-        return remembered(slot, key, lambda: work(progress))
+        return current().remember_outcome(f"build.{slot}", key, lambda: work(progress))
     finally:
         progress.place.empty()

@@ -7,9 +7,9 @@ from typing import Any
 import streamlit as st
 
 from tokenizer_lib import catalog
-from tokenizer_lib.chat import Chat, chat_template, render_chat
+from tokenizer_lib.chat import Chat, chat_template, expect_chat, render_chat
 from tokenizer_lib.chat_tokens import ChatTokens
-from tokenizer_lib.errors import InputError, PlaygroundError
+from tokenizer_lib.errors import InputError
 from tokenizer_lib.setups import Setup, readable_json
 from tokenizer_lib.snippets import chat_snippet
 from tokenizer_lib.text_files import parse_json
@@ -44,6 +44,12 @@ def show(tokenizer: Tokenizer | None) -> None:
     return None
 
 
+def get_ready(tokenizer: Tokenizer | None, is_shown: bool) -> None:
+    """Once a visit, as soon as a chat is likely."""
+    if is_shown or (tokenizer and chat_template(tokenizer, {})):
+        current().remember("expects-chat", True, expect_chat)
+
+
 def options(tokenizer: Tokenizer) -> None:
     caption("The template writes the special tokens itself, so none are added after it.")
 
@@ -61,18 +67,11 @@ def _rendered(tokenizer: Tokenizer, setup: Setup) -> Chat:
     if problem := _tools_problem():
         raise problem
 
-    def render() -> Chat | PlaygroundError:
-        try:
-            with st.spinner("Rendering the template"):
-                return render_chat(tokenizer, setup.messages, **setup.chat)
-        except PlaygroundError as error:
-            # Kept, so that a runaway template is not run again on every click.
-            return error
+    def render() -> Chat:
+        with st.spinner("Rendering the template"):
+            return render_chat(tokenizer, setup.messages, **setup.chat)
 
-    result = current().remember("chat", (tokenizer.recipe.key, setup.to_json()), render)
-    if isinstance(result, PlaygroundError):
-        raise result
-    return result
+    return current().remember_outcome("chat", (tokenizer.recipe.key, setup.to_json()), render)
 
 
 def _show_prompt(tokenizer: Tokenizer, setup: Setup, chat: Chat) -> None:

@@ -39,7 +39,7 @@ def options(tokenizer: Tokenizer) -> None:
         controls.toggle(label, "text.add_special_tokens", True, store=store)
     if tokenizer.card.special_tokens and tokenizer.card.library != "SentencePiece":
         label = "Read typed special tokens as plain text `split_special_tokens`"
-        controls.toggle(label, "text.split_special_tokens", store=store)
+        controls.toggle(label, "text.split_special_tokens", tokenizer.splits_special, store=store)
     elif not tokenizer.card.load_options:
         caption("This tokenizer has no options.")
 
