@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from tokenizer_lib.batch import Batch
+from tokenizer_lib.lazy import cached_property
 from tokenizer_lib.setups import Setup
 from tokenizer_lib.tokenizer import Tokenizer
 

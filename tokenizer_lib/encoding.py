@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from enum import StrEnum
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from tokenizer_lib.lazy import cached_property
 
 if TYPE_CHECKING:
     from tokenizer_lib.tokenizer import Tokenizer

@@ -6,11 +6,12 @@ import os
 import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
 from tokenizer_lib.errors import LoadError
+from tokenizer_lib.lazy import cached_property
 from tokenizer_lib.limits import MAX_UPLOAD_BYTES, check_limit
 from tokenizer_lib.setups import Setup
 

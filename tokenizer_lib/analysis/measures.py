@@ -1,7 +1,6 @@
 """What one tokenizer makes of one text."""
 
 import time
-from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from tokenizer_lib.analysis.loss import Loss, lost_characters
 from tokenizer_lib.analysis.segmenting import cannot_segment, is_unspaced
 from tokenizer_lib.analysis.tally import caveat
 from tokenizer_lib.document import Document
+from tokenizer_lib.lazy import cached_property
 from tokenizer_lib.tokenizer import Tokenizer
 
 _CURVE_POINTS = 600

@@ -3,7 +3,6 @@
 import re
 import threading
 from collections.abc import Sequence
-from functools import cached_property
 
 import srsly
 from spacy.language import Language
@@ -12,6 +11,7 @@ from tokenizer_lib.backends.spacy_words import SpacyWords, pipeline_with
 from tokenizer_lib.encoding import Encoding
 from tokenizer_lib.errors import LoadError, reported_as
 from tokenizer_lib.isolation import is_worker
+from tokenizer_lib.lazy import cached_property
 from tokenizer_lib.limits import PATTERN_SECONDS
 from tokenizer_lib.tokenizer import Card
 
@@ -39,7 +39,7 @@ class AdaptedSpacy(SpacyWords):
                     re.compile(pattern)
 
     @cached_property
-    def pipeline(self) -> Language:  # type: ignore[override]
+    def pipeline(self) -> Language:
         # Even loading runs the patterns, on every special case.
         if not is_worker():
             raise RuntimeError("The patterns of a spaCy file must run through run_isolated.")

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 from tokenizer_lib.batch_checks import row_ids
@@ -15,6 +14,7 @@ from tokenizer_lib.doctor.passages import Passage, Source, passages, sources
 from tokenizer_lib.document import Document
 from tokenizer_lib.encoding import Kind
 from tokenizer_lib.errors import InputError, PlaygroundError
+from tokenizer_lib.lazy import cached_property
 from tokenizer_lib.limits import MAX_TEXT_CHARACTERS, check_limit
 from tokenizer_lib.setups import Row, Setup
 from tokenizer_lib.tokenizer import Tokenizer

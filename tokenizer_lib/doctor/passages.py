@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 from tokenizer_lib.doctor.findings import Evidence
 from tokenizer_lib.encoding import Encoding, Kind
+from tokenizer_lib.lazy import cached_property
 from tokenizer_lib.limits import DOCTOR_EXCERPTS, DOCTOR_READ_CHARACTERS, check_text
 from tokenizer_lib.setups import Setup
 from tokenizer_lib.tokenizer import Tokenizer

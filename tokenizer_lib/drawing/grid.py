@@ -3,13 +3,13 @@
 import html
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import groupby
 
 from tokenizer_lib.batch_layout import BatchLayout
 from tokenizer_lib.drawing.cells import Cell, coloured, hue_of
 from tokenizer_lib.drawing.text import text_html
 from tokenizer_lib.encoding import Kind
+from tokenizer_lib.lazy import cached_property
 
 LAYERS = (
     *("input_ids", "attention_mask", "token_type_ids", "special_tokens_mask"),

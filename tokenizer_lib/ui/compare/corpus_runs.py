@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property, partial
+from functools import cache, partial
 
 import streamlit as st
 
 from tokenizer_lib.analysis.corpus import CorpusReport, WordSample, analyse_corpus, sample_words
 from tokenizer_lib.analysis.udhr import WIDELY_SPOKEN, translations
 from tokenizer_lib.errors import PlaygroundError
+from tokenizer_lib.lazy import cached_property
 from tokenizer_lib.tables import Table, read_table
 from tokenizer_lib.ui import controls
 from tokenizer_lib.ui.compare.entries import Entry
