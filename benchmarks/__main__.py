@@ -2,7 +2,7 @@ import argparse
 from importlib import import_module
 from pathlib import Path
 
-PARTS = ("typing_speed", "wide_typing", "pages", "library", "commands", "full_room")
+PARTS = ("typing_speed", "wide_typing", "pages", "library", "commands", "full_room", "memory")
 
 parser = argparse.ArgumentParser(prog="make bench ARGS=", description="Time the playground.")
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}")

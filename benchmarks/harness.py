@@ -66,14 +66,16 @@ def row(*cells: object, is_heading: bool = False) -> None:
 
 
 @contextmanager
-def serving() -> Iterator[tuple[str, int]]:
-    """The app's address and process ID, as soon as it accepts connections."""
+def serving(*, kept_seconds: int = 3600) -> Iterator[tuple[str, int]]:
+    """The app's address and process ID, as soon as it accepts connections.
+
+    A visitor is kept for `kept_seconds` after leaving: the full room types on with no tabs.
+    """
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     command = [sys.executable, "-m", "tokenizer_lib", "--no-browser", "--port", str(port)]
-    # The full room's visitors type on after their tabs have closed.
-    patient = os.environ | {"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "3600"}
+    patient = os.environ | {"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": str(kept_seconds)}
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=patient) as server:
         try:
             while server.poll() is None:

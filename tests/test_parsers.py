@@ -15,7 +15,7 @@ from support import hard_texts
 
 from tokenizer_lib import PlaygroundError, Setup, links
 from tokenizer_lib.exports import csv_bytes
-from tokenizer_lib.id_lists import parse_id_rows, parse_ids
+from tokenizer_lib.id_lists import parse_id_rows
 from tokenizer_lib.lessons import Deck, shipped_deck
 from tokenizer_lib.text_files import decode_text
 
@@ -56,7 +56,7 @@ near_misses = st.dictionaries(st.sampled_from(FIELDS), json_values).map(
     ],
 )
 def test_ids_as_people_paste_them(pasted):
-    assert parse_ids(pasted) == [101, -100, 7]
+    assert [each for row in parse_id_rows(pasted) for each in row] == [101, -100, 7]
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,7 @@ def test_ids_as_people_paste_them(pasted):
 )
 def test_what_is_not_an_id_is_named(pasted, message):
     with pytest.raises(PlaygroundError, match=message):
-        parse_ids(pasted)
+        parse_id_rows(pasted)
 
 
 @given(st.lists(st.lists(st.integers(-100, 10**6), min_size=3, max_size=3), min_size=1))
@@ -113,7 +113,7 @@ def test_any_input_is_read_or_refused_with_a_message(data, text):
         (links.unpack, packed, links.State),
         (links.unpack, packed[:-4], links.State),
         (links.unpack, text, links.State),
-        (parse_ids, text, list),
+        (parse_id_rows, text, list),
     ]
     for read, given_input, kind in attempts:
         with contextlib.suppress(PlaygroundError):

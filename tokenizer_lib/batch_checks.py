@@ -6,7 +6,7 @@ from typing import Any
 
 from tokenizer_lib.errors import InputError
 from tokenizer_lib.limits import MAX_BATCH_CELLS, check_limit, check_text
-from tokenizer_lib.setups import Row
+from tokenizer_lib.setups import Row, asks_padding
 from tokenizer_lib.tokenizer import Tokenizer
 
 # Truncation builds its overflow windows even when they are not asked for. This many positions
@@ -57,11 +57,12 @@ def check_options(tokenizer: Tokenizer, rows: int, options: Mapping[str, Any]) -
         value = options.get(name)
         if value is not None and (type(value) is not int or value < least):
             raise InputError(f"{name} must be a whole number from {least} up, not {value!r}.")
-    padding = options.get("padding", False)
-    if padding in (False, "do_not_pad"):
+    if not asks_padding(options):
         return
     longest = options.get("max_length") or tokenizer.card.max_length or 0
-    width = max(options.get("pad_to_multiple_of") or 0, longest if padding == "max_length" else 0)
+    width = max(
+        options.get("pad_to_multiple_of") or 0, longest * (options["padding"] == "max_length")
+    )
     check_limit(rows * width, MAX_BATCH_CELLS, "The padded batch", "positions")
 
 
@@ -73,7 +74,7 @@ def overflow_positions(
     limit = options.get("max_length")
     truncates = strategy not in (False, "do_not_truncate") and (strategy or limit is not None)
     limit = tokenizer.card.max_length if limit is None else limit
-    pads = options.get("padding", False) not in (False, "do_not_pad")
+    pads = asks_padding(options)
 
     def bound(firsts: list[int], seconds: list[int]) -> int:
         lengths = list(zip(firsts, seconds or [0] * len(firsts), strict=True))

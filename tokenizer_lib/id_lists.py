@@ -43,7 +43,3 @@ def parse_id_rows(text: str) -> list[list[int]]:
             raise InputError(f'"{item[:40]}" is not an ID. IDs are whole numbers.')
     check_limit(sum(map(len, rows)), MAX_PASTED_IDS, "The list", "IDs")
     return [row for row in rows if row]
-
-
-def parse_ids(text: str) -> list[int]:
-    return [token_id for row in parse_id_rows(text) for token_id in row]

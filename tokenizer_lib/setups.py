@@ -81,6 +81,10 @@ class Setup:
         return readable_json(self.to_dict())
 
 
+def asks_padding(call: Mapping[str, Any]) -> bool:
+    return call.get("padding") not in (None, False, "do_not_pad")
+
+
 def readable_json(data: object) -> str:
     """JSON with its characters as they are. A lone surrogate has no bytes, so it is escaped."""
     text = json.dumps(data, ensure_ascii=False, indent=2)

@@ -49,6 +49,10 @@ class Card:
     """The switches that have an effect on this tokenizer, with their present values."""
     note: str = ""
 
+    @property
+    def is_byte_level(self) -> bool:
+        return self.algorithm.startswith("Byte-level")
+
     def special(self, role: str) -> SpecialToken | None:
         return next((token for token in self.special_tokens if role in token.roles), None)
 

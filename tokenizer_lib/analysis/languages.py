@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 from tokenizer_lib.analysis.tally import Tally, overlapped, tally
 from tokenizer_lib.analysis.udhr import translations
 from tokenizer_lib.errors import InputError
+from tokenizer_lib.phrases import counted
 from tokenizer_lib.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
@@ -145,7 +146,7 @@ def _check_parallel(rows: Mapping[str, Sequence[str]]) -> None:
             continue
         remedy = "Parallel text needs the same rows in every language, in the same order."
         if len(found) != len(expected):
-            count = f"{len(expected):,} row{'s' * (len(expected) > 1)}"
+            count = counted(len(expected), "row")
             raise InputError(
                 f"Unequal lengths: {first} has {count} and {language} has {len(found):,}. {remedy}"
             )

@@ -7,18 +7,12 @@ from dataclasses import dataclass
 from functools import partial
 
 from tokenizer_lib.doctor.exam import Exam
-from tokenizer_lib.doctor.findings import (
-    Evidence,
-    counted,
-    first_difference,
-    listed,
-    quote,
-    side_by_side,
-)
+from tokenizer_lib.doctor.findings import Evidence, first_difference, listed, quote, side_by_side
 from tokenizer_lib.doctor.rules.fidelity import skeleton
 from tokenizer_lib.doctor.written import written
 from tokenizer_lib.encoding import Kind
 from tokenizer_lib.errors import InputError
+from tokenizer_lib.phrases import counted
 from tokenizer_lib.tokenizer import Tokenizer
 
 _IGNORED_LABEL = -100

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from tokenizer_lib.doctor.exam import Exam
-from tokenizer_lib.doctor.findings import Evidence, counted, side_by_side
+from tokenizer_lib.doctor.findings import Evidence, side_by_side
+from tokenizer_lib.phrases import counted
 
 
 @dataclass(frozen=True)

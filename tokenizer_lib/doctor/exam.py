@@ -16,7 +16,7 @@ from tokenizer_lib.encoding import Kind
 from tokenizer_lib.errors import InputError, PlaygroundError
 from tokenizer_lib.lazy import cached_property
 from tokenizer_lib.limits import MAX_TEXT_CHARACTERS, check_limit
-from tokenizer_lib.setups import Row, Setup
+from tokenizer_lib.setups import Row, Setup, asks_padding
 from tokenizer_lib.tokenizer import Tokenizer
 
 SURROGATE = re.compile("[\ud800-\udfff]")
@@ -73,7 +73,7 @@ class Exam:
         self.call = self._effective_call()
         self.adds_special = bool(self.call.get("add_special_tokens", True))
         self.before, self.after = tokenizer.wrapping if self.adds_special else ((), ())
-        self.pads = self.call.get("padding") not in (None, False, "do_not_pad")
+        self.pads = asks_padding(self.call)
         self.mended = with_texts(setup, lambda text: SURROGATE.sub("\ufffd", text))
         self.chat = self.render(self.mended.messages) if setup.messages else None
         self.texts: list[Row] = [self.chat.prompt] if self.chat else self.mended.texts

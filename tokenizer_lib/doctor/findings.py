@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 import regex
 
+from tokenizer_lib.phrases import counted, shortened
 from tokenizer_lib.setups import Setup
 from tokenizer_lib.tokenizer import Tokenizer
 
@@ -115,11 +116,7 @@ def visible(text: str) -> str:
 
 
 def quote(text: str, most: int = 48) -> str:
-    return f"“{visible(text[:most])}{'…' * (len(text) > most)}”"
-
-
-def counted(amount: int, noun: str) -> str:
-    return f"{amount:,} {noun}{'s' * (amount != 1)}"
+    return f"“{visible(shortened(text, most))}”"
 
 
 def listed(items: Sequence[str], most: int = 4) -> str:

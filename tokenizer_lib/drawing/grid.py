@@ -7,7 +7,7 @@ from itertools import groupby
 
 from tokenizer_lib.batch_layout import BatchLayout
 from tokenizer_lib.drawing.cells import Cell, coloured, hue_of
-from tokenizer_lib.drawing.text import text_html
+from tokenizer_lib.drawing.text import line_html
 from tokenizer_lib.encoding import Kind
 from tokenizer_lib.lazy import cached_property
 
@@ -137,4 +137,4 @@ class Grid:
 
 
 def _piece_html(piece: str) -> str:
-    return text_html(piece[:40], show_whitespace=True).replace("\n", "")
+    return line_html(piece, 40)

@@ -5,6 +5,8 @@ import unicodedata
 
 import regex
 
+from tokenizer_lib.phrases import shortened
+
 _SHOWN_CHARACTERS = 1500
 _UNSEEN = r"\p{Cc}\p{Default_Ignorable_Code_Point}\p{Zl}\p{Zp}"
 # Joiners and variation selectors shape their neighbour, so after one they are left in place.
@@ -28,6 +30,11 @@ def text_html(text: str, show_whitespace: bool = False) -> str:
     if not show_whitespace and text.isascii() and text.isprintable():
         return escaped
     return (_ON_REQUEST if show_whitespace else _ALWAYS).sub(_mark, escaped)
+
+
+def line_html(text: str, most: int) -> str:
+    """The start of a text on one line, with its whitespace marked."""
+    return text_html(shortened(text, most), show_whitespace=True).replace("\n", "")
 
 
 def _mark(match: regex.Match[str]) -> str:

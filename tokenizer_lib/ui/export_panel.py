@@ -1,6 +1,7 @@
 """The ways out of a page: Python, a setup file, tables and pictures."""
 
 from collections.abc import Callable
+from typing import Any
 
 import streamlit as st
 
@@ -27,9 +28,11 @@ def copy_as_python(snippet: Callable[[str], str], outputs: tuple[str, ...] = OUT
             download("Download the script (too long to show)", lambda: code, "tokens.py")
 
 
-def download(label: str, content: Callable[[], str | bytes], name: str) -> None:
+def download(label: str, content: Callable[[], str | bytes], name: str, **options: Any) -> None:
     """`content` is called on the click, off the page's thread."""
-    st.download_button(label, content, name, on_click="ignore", icon=":material/download:")
+    st.download_button(
+        label, content, name, on_click="ignore", icon=":material/download:", **options
+    )
 
 
 def picture_buttons(html: str, name: str, note: str) -> None:

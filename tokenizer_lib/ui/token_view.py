@@ -9,10 +9,11 @@ import streamlit as st
 from tokenizer_lib.document import Document
 from tokenizer_lib.drawing.cells import LABELS, Style
 from tokenizer_lib.drawing.pictures import encoding_html
-from tokenizer_lib.drawing.text import text_html
+from tokenizer_lib.drawing.text import line_html
 from tokenizer_lib.drawing.window import draw_window
 from tokenizer_lib.encoding import Encoding
 from tokenizer_lib.limits import MAX_TEXT_CHARACTERS
+from tokenizer_lib.phrases import shortened
 from tokenizer_lib.tokenizer import Tokenizer
 from tokenizer_lib.ui.components import mount
 from tokenizer_lib.ui.visitor import current, samples
@@ -154,9 +155,9 @@ def _inspected(document: Document, index: int) -> dict[str, Any] | None:
     encoding = document.pieces[number].encoding
     position = document.character_starts[number] + int(encoding.spans[within, 0])
     return record | {
-        "piece": text_html(record["piece"][:80], show_whitespace=True).replace("\n", ""),
+        "piece": line_html(record["piece"], 80),
         "text": None,
-        "bytes": record["bytes"][:47] + "…" * (len(record["bytes"]) > 47),
+        "bytes": shortened(record["bytes"], 47),
         "position": position,
         "inserted": encoding.is_inserted(within),
     }

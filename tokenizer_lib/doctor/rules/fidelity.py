@@ -194,7 +194,7 @@ def _dropped(backend: Any, text: str) -> list[str]:
 
 
 def _decoder_for(exam: Exam) -> str:
-    if "Byte-level" in exam.card.algorithm:
+    if exam.card.is_byte_level:
         return "ByteLevel"
     return "WordPiece" if exam.card.algorithm == "WordPiece" else "Metaspace"
 

@@ -7,20 +7,13 @@ from tokenizer_lib.backends.cuts import stages
 from tokenizer_lib.backends.huggingface import HuggingFaceTokenizer
 from tokenizer_lib.doctor import probes
 from tokenizer_lib.doctor.exam import Exam
-from tokenizer_lib.doctor.findings import (
-    Finding,
-    Remedy,
-    Severity,
-    counted,
-    listed,
-    quote,
-    side_by_side,
-)
+from tokenizer_lib.doctor.findings import Finding, Remedy, Severity, listed, quote, side_by_side
 from tokenizer_lib.doctor.model_files import brief, files_of
 from tokenizer_lib.doctor.remedies import edit_file, run_the_file
 from tokenizer_lib.doctor.written import Written, own_tokens, written
 from tokenizer_lib.encoding import Kind
 from tokenizer_lib.errors import InputError, LoadError, reported_as
+from tokenizer_lib.phrases import counted
 from tokenizer_lib.recipes import Recipe
 
 # Offsets apart, these settings change nothing.

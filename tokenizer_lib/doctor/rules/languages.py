@@ -8,11 +8,12 @@ import regex
 from tokenizer_lib import catalog
 from tokenizer_lib.analysis.loss import lost_characters
 from tokenizer_lib.doctor.exam import SURROGATE, Exam
-from tokenizer_lib.doctor.findings import Evidence, Finding, Remedy, counted
+from tokenizer_lib.doctor.findings import Evidence, Finding, Remedy
 from tokenizer_lib.doctor.passages import cut_at_space
 from tokenizer_lib.encoding import Encoding
 from tokenizer_lib.errors import PlaygroundError
 from tokenizer_lib.loading import is_offline_ready, open_tokenizer
+from tokenizer_lib.phrases import counted
 from tokenizer_lib.recipes import Recipe
 
 # Quickest to open first. They are only measured, so none is downloaded for it.

@@ -5,8 +5,9 @@ from typing import Any
 
 from tokenizer_lib.backends.huggingface import HuggingFaceTokenizer
 from tokenizer_lib.doctor.exam import Exam
-from tokenizer_lib.doctor.findings import Evidence, Finding, Remedy, Severity, counted, quote
+from tokenizer_lib.doctor.findings import Evidence, Finding, Remedy, Severity, quote
 from tokenizer_lib.doctor.remedies import set_options
+from tokenizer_lib.phrases import counted
 
 
 def truncates(exam: Exam) -> bool:

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from tokenizer_lib.limits import MAX_PAGE_ROWS, MAX_TEXT_CHARACTERS, check_limit
+from tokenizer_lib.phrases import counted
 from tokenizer_lib.setups import Row, Setup
 from tokenizer_lib.ui import controls
 from tokenizer_lib.ui.notices import caption, code_span
@@ -78,9 +79,7 @@ def load_rows(draft: Setup) -> None:
             [_as_row(draft, cell) for cell in c] for c in [*columns, []][:2]
         )
 
-    st.button(
-        f"Use {count:,} row{'s' * (count != 1)} of {code_span(text)}", type="primary", on_click=use
-    )
+    st.button(f"Use {counted(count, 'row')} of {code_span(text)}", type="primary", on_click=use)
 
 
 def split_into_words(draft: Setup, as_words: bool) -> None:

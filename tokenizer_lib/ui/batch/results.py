@@ -12,7 +12,8 @@ from tokenizer_lib.drawing.grid import CUT_COLUMNS, LAYERS, Grid
 from tokenizer_lib.encoding import Kind
 from tokenizer_lib.exports import csv_bytes
 from tokenizer_lib.limits import MAX_PAGE_ROWS, check_limit
-from tokenizer_lib.setups import Setup
+from tokenizer_lib.phrases import counted
+from tokenizer_lib.setups import Setup, asks_padding
 from tokenizer_lib.snippets import OUTPUTS, batch_snippet
 from tokenizer_lib.tokenizer import Tokenizer
 from tokenizer_lib.ui import controls
@@ -41,8 +42,7 @@ def laid_out(tokenizer: Tokenizer, setup: Setup) -> BatchLayout:
 
 
 def lacks_pad_token(tokenizer: Tokenizer, setup: Setup) -> bool:
-    pads = setup.call.get("padding", False) not in (False, "do_not_pad")
-    return pads and tokenizer.has_ids and tokenizer.card.pad_id is None
+    return asks_padding(setup.call) and tokenizer.has_ids and tokenizer.card.pad_id is None
 
 
 def show_figures(layout: BatchLayout) -> None:
@@ -108,7 +108,7 @@ def show_remarks(layout: BatchLayout) -> None:
     )
     if typed and pad is not None and tokenizer.kinds.get(pad) is Kind.SPECIAL:
         notice(
-            f"{tokenizer.piece(pad)} was typed {typed:,} time{'s' * (typed > 1)}. A typed one has "
+            f"{tokenizer.piece(pad)} was typed {counted(typed, 'time')}. A typed one has "
             "the pad ID but is not padding: its attention_mask is 1, so it is still attended to.",
             "warning",
         )

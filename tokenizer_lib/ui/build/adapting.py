@@ -7,12 +7,12 @@ import streamlit as st
 from tokenizer_lib import catalog
 from tokenizer_lib.encoding import Encoding
 from tokenizer_lib.errors import InputError
+from tokenizer_lib.phrases import counted
 from tokenizer_lib.tokenizer import Tokenizer
 from tokenizer_lib.training.added_tokens import with_tokens
 from tokenizer_lib.training.spacy_rules import PRESETS, with_rules
 from tokenizer_lib.ui import controls
 from tokenizer_lib.ui.build.keeping import keep, open_built, pick_sample
-from tokenizer_lib.ui.explain.marks import counted
 from tokenizer_lib.ui.notices import figures, notice
 from tokenizer_lib.ui.picker import open_with_progress, pick_one
 from tokenizer_lib.ui.token_view import show_tokens

@@ -6,6 +6,7 @@ import streamlit as st
 
 from tokenizer_lib.explain.records import BpeTrace
 from tokenizer_lib.limits import MAX_VOCABULARY_SIZE
+from tokenizer_lib.phrases import counted
 from tokenizer_lib.tokenizer import Tokenizer
 from tokenizer_lib.training.plans import ALGORITHMS, NORMALIZATIONS, Plan
 from tokenizer_lib.training.replay import merges_used, words_after
@@ -15,7 +16,7 @@ from tokenizer_lib.ui.build.curves import show_curve
 from tokenizer_lib.ui.build.keeping import keep, open_built, pick_sample
 from tokenizer_lib.ui.build.work import cancellable
 from tokenizer_lib.ui.explain import marks
-from tokenizer_lib.ui.explain.marks import counted, during, lit
+from tokenizer_lib.ui.explain.marks import during, lit
 from tokenizer_lib.ui.explain.merges import grow_tree, merge_sentence, symbols_html
 from tokenizer_lib.ui.explain.view import mount_steps
 from tokenizer_lib.ui.notices import caption, figures, notice

@@ -10,6 +10,7 @@ from tokenizer_lib.backends.strict_words import StrictWords
 from tokenizer_lib.drawing.text import text_html
 from tokenizer_lib.errors import PlaygroundError
 from tokenizer_lib.explain.records import Piece
+from tokenizer_lib.phrases import counted
 from tokenizer_lib.tokenizer import Tokenizer
 from tokenizer_lib.training.words import END, SEPARATORS, Splitting, join_documents, word_files
 from tokenizer_lib.ui import controls
@@ -54,7 +55,7 @@ def show_words(corpus: str, version: int, splitting: Splitting, name: str) -> No
         _split(tokenizer, corpus),
     )
     size = tokenizer.card.vocabulary_size or 0
-    count = marks.counted(size - len(tokenizer.kinds), "different word")
+    count = counted(size - len(tokenizer.kinds), "different word")
     extra = ", then append two special tokens." if version == 2 else "."
     _step(2, "Sort and number", f"its <b>{count}</b>{extra}", _numbered(tokenizer, size))
     _step(3, "Encode and decode", "any text, by looking up each word.")

@@ -9,6 +9,7 @@ import streamlit as st
 from tokenizer_lib.drawing.text import text_html
 from tokenizer_lib.exports import csv_bytes
 from tokenizer_lib.ui.components import mount
+from tokenizer_lib.ui.export_panel import download
 from tokenizer_lib.ui.navigation import HOME, go_to
 from tokenizer_lib.ui.notices import escape
 from tokenizer_lib.ui.visitor import current
@@ -39,15 +40,7 @@ def show_linked_table(rows: Sequence[Row], name: str, spec: str) -> None:
 
 
 def _download(rows: Sequence[Row], name: str) -> None:
-    st.download_button(
-        "CSV",
-        lambda: csv_bytes(rows),
-        f"{name}.csv",
-        "text/csv",
-        key=f"{name}-csv",
-        on_click="ignore",
-        icon=":material/download:",
-    )
+    download("CSV", lambda: csv_bytes(rows), f"{name}.csv", key=f"{name}-csv")
 
 
 def _table_html(rows: Sequence[Row], name: str, formats: Formats, linked: bool = False) -> str:

@@ -4,15 +4,14 @@ from collections.abc import Sequence
 
 from tokenizer_lib.doctor.effects import Effect
 from tokenizer_lib.doctor.findings import Evidence, Finding
-from tokenizer_lib.drawing.text import text_html
+from tokenizer_lib.drawing.text import line_html
 from tokenizer_lib.ui.notices import escape
 
 _LONGEST_PIECE = 40
 
 
 def piece_html(piece: str) -> str:
-    shown = piece[:_LONGEST_PIECE] + "…" * (len(piece) > _LONGEST_PIECE)
-    return text_html(shown, show_whitespace=True).replace("\n", "")
+    return line_html(piece, _LONGEST_PIECE)
 
 
 def evidence_html(rows: Sequence[Evidence]) -> str:

@@ -6,14 +6,16 @@ import streamlit as st
 
 from tokenizer_lib import catalog
 from tokenizer_lib.doctor.comparison import Comparison, Difference, Entry, compare
-from tokenizer_lib.doctor.findings import counted, listed, quote, side_by_side, visible
+from tokenizer_lib.doctor.findings import listed, quote, side_by_side, visible
 from tokenizer_lib.doctor.passages import sources
 from tokenizer_lib.encoding import Encoding
 from tokenizer_lib.exports import csv_bytes
+from tokenizer_lib.phrases import counted, shortened
 from tokenizer_lib.tokenizer import Tokenizer
 from tokenizer_lib.ui import controls
 from tokenizer_lib.ui.doctor.cards import evidence_html, piece_html, verdict_html
 from tokenizer_lib.ui.doctor.subject import Subject
+from tokenizer_lib.ui.export_panel import download
 from tokenizer_lib.ui.notices import caption, escape, figures
 from tokenizer_lib.ui.picker import open_with_progress, pick_one
 from tokenizer_lib.ui.visitor import current
@@ -63,7 +65,7 @@ def show_comparison(subject: Subject, other: Tokenizer, labels: tuple[str, str])
     if any(parts):
         st.html(f'<div class="doctor-parts">{"".join(parts)}</div>')
     if any(changes.values()):
-        st.download_button(
+        download(
             "Download the entries that differ",
             lambda: csv_bytes(
                 {"change": name, **entry._asdict()}
@@ -71,7 +73,6 @@ def show_comparison(subject: Subject, other: Tokenizer, labels: tuple[str, str])
                 for entry in entries
             ),
             "entries.csv",
-            "text/csv",
         )
     if not found.probes and not found.is_same:
         caption("Your texts, the built-in probes and the entries that differ were all tried.")
@@ -116,7 +117,7 @@ def _section(title: str, differences: Sequence[Difference], labels: tuple[str, s
     def cell(value: str | None) -> str:
         if value is None:
             return "—"
-        return escape(visible(value[:_LONGEST_VALUE]) + "…" * (len(value) > _LONGEST_VALUE))
+        return escape(visible(shortened(value, _LONGEST_VALUE)))
 
     rows = [list(map(cell, difference)) for difference in differences[:_MOST_ROWS]]
     return _table(title, rows, len(differences), labels)

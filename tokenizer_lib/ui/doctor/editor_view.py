@@ -20,6 +20,7 @@ from tokenizer_lib.ui.doctor.cards import effect_html
 from tokenizer_lib.ui.doctor.comparison_view import show_comparison
 from tokenizer_lib.ui.doctor.findings_view import findings_for, show_finding
 from tokenizer_lib.ui.doctor.subject import Subject, take_over
+from tokenizer_lib.ui.export_panel import download
 from tokenizer_lib.ui.notices import caption, notice
 from tokenizer_lib.ui.picker import open_with_progress
 from tokenizer_lib.ui.visitor import current
@@ -98,20 +99,8 @@ def _show_effect(subject: Subject, edited: Tokenizer) -> None:
 def _offer_files(name: str, files: Files, changed: list[str]) -> None:
     with st.container(horizontal=True):
         for each in changed:
-            st.download_button(
-                each,
-                partial(files.contents.__getitem__, each),
-                each,
-                "application/json",
-                icon=":material/download:",
-            )
-        st.download_button(
-            "All files",
-            lambda: packed(files),
-            "tokenizer.zip",
-            "application/zip",
-            icon=":material/download:",
-        )
+            download(each, partial(files.contents.__getitem__, each), each)
+        download("All files", partial(packed, files), "tokenizer.zip")
         if st.button("Use on every page"):
             visitor = current()
             visitor.choice = replace(visitor.choice, tokenizer=visitor.add_own(name, files))

@@ -11,9 +11,10 @@ import streamlit as st
 from tokenizer_lib.doctor.diagnosis import diagnose, findings_of
 from tokenizer_lib.doctor.effects import effect_of
 from tokenizer_lib.doctor.exam import Exam
-from tokenizer_lib.doctor.findings import Finding, counted, tally
+from tokenizer_lib.doctor.findings import Finding, tally
 from tokenizer_lib.errors import PlaygroundError
 from tokenizer_lib.links import State
+from tokenizer_lib.phrases import counted
 from tokenizer_lib.setups import Setup
 from tokenizer_lib.ui.doctor.cards import effect_html, finding_html, verdict_html
 from tokenizer_lib.ui.doctor.subject import Subject, setup_of, take_over

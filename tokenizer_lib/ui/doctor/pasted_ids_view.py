@@ -3,8 +3,8 @@
 import streamlit as st
 
 from tokenizer_lib.doctor.divergence import Divergence, diverge
-from tokenizer_lib.doctor.findings import counted
 from tokenizer_lib.id_lists import parse_id_rows
+from tokenizer_lib.phrases import counted
 from tokenizer_lib.ui import controls
 from tokenizer_lib.ui.doctor.cards import evidence_html, verdict_html
 from tokenizer_lib.ui.doctor.subject import PROBES, Subject

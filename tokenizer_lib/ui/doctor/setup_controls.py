@@ -2,13 +2,15 @@
 
 import streamlit as st
 
-from tokenizer_lib.doctor.findings import counted, quote
+from tokenizer_lib.doctor.findings import quote
 from tokenizer_lib.doctor.passages import sources
 from tokenizer_lib.errors import PlaygroundError
+from tokenizer_lib.phrases import counted
 from tokenizer_lib.setups import LOADERS, Setup
 from tokenizer_lib.text_files import decode_text
 from tokenizer_lib.ui import controls
 from tokenizer_lib.ui.doctor.subject import PROBES, take_over
+from tokenizer_lib.ui.export_panel import download
 from tokenizer_lib.ui.notices import caption, escape, notice
 from tokenizer_lib.ui.picker import upload_tokenizer
 from tokenizer_lib.ui.visitor import current
@@ -64,19 +66,15 @@ def pick_example() -> None:
 
 
 def pick_loader() -> None:
-    visitor = current()
-
-    def switch() -> None:
-        visitor.choice.loader = st.session_state["doctor-loader"]
-
-    st.session_state["doctor-loader"] = visitor.choice.loader
-    st.segmented_control(
+    controls.synced(
+        st.segmented_control,
         "Load with",
-        LOADERS,
-        key="doctor-loader",
+        "doctor-loader",
+        current().choice.loader,
+        lambda loader: setattr(current().choice, "loader", loader),
+        options=LOADERS,
         format_func=_LOADER_LABELS.__getitem__,
         required=True,
-        on_change=switch,
         label_visibility="collapsed",
     )
 
@@ -91,7 +89,7 @@ def edit_setup(kind: str, setup: Setup) -> None:
             _setup_box(kind, setup.to_json())
         if problem := st.session_state.pop("doctor-setup-problem", None):
             notice(problem, "error")
-        st.download_button("Download the setup", setup.to_json, "setup.json", "application/json")
+        download("Download the setup", setup.to_json, "setup.json")
     with right:
         st.file_uploader("A setup file", ["json"], key="doctor-setup-file", on_change=_read_upload)
         upload_tokenizer()

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 import regex
 
 from tokenizer_lib.drawing.cells import COLOURS
-from tokenizer_lib.drawing.text import text_html
+from tokenizer_lib.drawing.text import line_html
 from tokenizer_lib.explain.records import Piece
 from tokenizer_lib.tokenizer import Tokenizer
 from tokenizer_lib.ui.notices import escape
@@ -18,22 +18,16 @@ _LONGEST_LABEL = 200
 
 
 def inline(text: str) -> str:
-    """A user's text on one line, with its whitespace marked."""
-    shown = text_html(text[:_LONGEST_LABEL], show_whitespace=True).replace("\n", "")
-    return shown + "…" * (len(text) > _LONGEST_LABEL)
+    return line_html(text, _LONGEST_LABEL)
 
 
 def quoted(text: str) -> str:
     return f'<bdi class="tokens">{inline(text)}</bdi>'
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
 def label(tokenizer: Tokenizer, piece: Piece) -> str:
     """The raw piece, unless byte-level spelling garbles it: then its text, and stray bytes."""
-    is_byte_level = tokenizer.card.algorithm.startswith("Byte-level")
+    is_byte_level = tokenizer.card.is_byte_level
     if piece.id is None or not is_byte_level or tokenizer.piece_bytes(piece.id).isascii():
         return inline(piece.piece)
     runs = _STRAY_BYTES.split(tokenizer.piece_bytes(piece.id).decode(errors="surrogateescape"))

@@ -56,7 +56,7 @@ def merge_sentence(tokenizer: Tokenizer, merge: Merge) -> str:
 
 def bpe_html(tokenizer: Tokenizer, trace: BpeTrace) -> str:
     nodes = grow_tree(trace, range(1, len(trace.merges) + 1))
-    unit = "byte" if tokenizer.card.algorithm.startswith("Byte-level") else "character"
+    unit = "byte" if tokenizer.card.is_byte_level else "character"
     sentences = [f"Start with one symbol for each {unit}."]
     sentences += [
         f"{merge_sentence(tokenizer, merge)}: of all neighbouring pairs, this has the lowest rank, "

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from tokenizer_lib.drawing.text import text_html
 from tokenizer_lib.explain import Explanation
 from tokenizer_lib.explain.records import Change, Piece, Pieces, Stage
+from tokenizer_lib.phrases import counted
 from tokenizer_lib.tokenizer import Tokenizer
 from tokenizer_lib.ui.explain import marks
-from tokenizer_lib.ui.explain.marks import counted, inline
+from tokenizer_lib.ui.explain.marks import inline
 from tokenizer_lib.ui.explain.words import word_buttons
 from tokenizer_lib.ui.notices import escape
 

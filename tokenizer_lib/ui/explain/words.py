@@ -12,10 +12,10 @@ from tokenizer_lib.explain.records import (
     WordPieceTrace,
 )
 from tokenizer_lib.limits import MAX_DRAWN_STEPS
+from tokenizer_lib.phrases import counted, shortened
 from tokenizer_lib.tokenizer import Tokenizer
 from tokenizer_lib.ui.explain import marks
 from tokenizer_lib.ui.explain.lattice import unigram_html
-from tokenizer_lib.ui.explain.marks import counted
 from tokenizer_lib.ui.explain.merges import bpe_html
 from tokenizer_lib.ui.explain.tries import wordpiece_html
 from tokenizer_lib.ui.notices import escape
@@ -87,7 +87,7 @@ def excerpt_bar(excerpt: Excerpt, length: int) -> str:
 
 def word_html(tokenizer: Tokenizer, explanation: Explanation, word: Word) -> str:
     source, tokens = explanation.text[slice(*word.span)] or word.text, word.trace.tokens
-    source = source[:_HEADLINE_CHARACTERS] + "…" * (len(source) > _HEADLINE_CHARACTERS)
+    source = shortened(source, _HEADLINE_CHARACTERS)
     result = marks.chips(tokenizer, tokens[:_HEADLINE_TOKENS], with_ids=tokenizer.has_ids)
     return (
         f'<div class="explain {_direction(source)}">'
@@ -108,7 +108,7 @@ def _legend(tokenizer: Tokenizer, word: Word) -> str:
     spelling = "".join(tokenizer.piece(each) or "" for each in ids)
     source = b"".join(map(tokenizer.piece_bytes, ids)).decode(errors="replace")
     lines = [text for mark, text in _MARKERS.items() if mark in spelling and mark not in source]
-    if tokenizer.card.algorithm.startswith("Byte-level") and not source.isascii():
+    if tokenizer.card.is_byte_level and not source.isascii():
         lines.append("Pairs of hex digits are UTF-8 bytes that make up part of a character.")
     return f'<p class="quiet">{" ".join(lines)}</p>' if lines else ""
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from tokenizer_lib.analysis.languages import Premium
+from tokenizer_lib.phrases import shortened
 from tokenizer_lib.ui.charts import chart_text, show_chart
 from tokenizer_lib.ui.compare.entries import Entry
 from tokenizer_lib.ui.compare.plots import (
@@ -68,7 +69,7 @@ def _lines(survey: Survey, entry: Entry) -> list[_Line]:
 
     def line(language: str) -> _Line:
         name = survey.name(language)
-        return _Line(chart_text(name[:_LONGEST_NAME] + "…" * (len(name) > _LONGEST_NAME)), language)
+        return _Line(chart_text(shortened(name, _LONGEST_NAME)), language)
 
     ranked = sorted(survey.languages, key=order)
     if not survey.source.by_script:
