@@ -88,6 +88,21 @@ BROKEN = [
     case("template-eos-mismatch", SMOL, load={"eos_token": "<|endoftext|>"}, messages=ASK),
     case("template-eos-mismatch", SMOL, load={"eos_token": "<|endoftext|>"}),
     case("template-eos-mismatch", SMOL, chat={"chat_template": turns("<|end|>")}, messages=ASK),
+    *(
+        case(
+            "template-marker-misspelt",
+            SMOL,
+            chat={"chat_template": marker + turns("<|im_end|>")},
+            messages=ASK,
+        )
+        for marker in (
+            "<|im_start>",
+            "<im_start|>",
+            "<|im_start|",
+            "<|IM-START|>",
+            "<｜im_start｜>",
+        )
+    ),
     case("assistant-mask-empty", SMOL, chat=MASK | {"chat_template": MARKED}, messages=ASK),
     case(
         "assistant-mask-empty text-truncated",

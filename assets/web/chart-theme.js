@@ -33,18 +33,23 @@ function axisMargins({ traces, layout: { xaxis = {}, yaxis = {}, showlegend } },
   };
 }
 
-/** The server's layout, dressed for the element that it is drawn in. See `.chart .plot`. */
-export function themed(chart, plot) {
+/**
+ * The server's layout, dressed for the element that it is drawn in. See `.chart .plot`.
+ * A file is seen whole, and cannot carry the page's font.
+ */
+export function themed(chart, plot, isForFile = false) {
   const { layout, title, subtitle } = chart;
-  const { color: quiet, caretColor: ink, borderColor: line, backgroundColor: paper, fontFamily: family, fontSize } = getComputedStyle(plot);
+  const { color: quiet, caretColor: ink, borderColor: line, backgroundColor: paper, fontFamily, fontSize } = getComputedStyle(plot);
+  const family = isForFile ? 'Arial, "Liberation Sans", Helvetica, sans-serif' : fontFamily;
   const { clientWidth: width, clientHeight: height } = plot;
+  const seenWidth = isForFile ? width : plot.parentElement.clientWidth;
   const size = parseFloat(fontSize);
-  const titleLines = wrapped(title, `bold ${1.25 * size}px ${family}`, width - size);
-  const subtitleLines = wrapped(subtitle, `${size - 1}px ${family}`, width - size);
+  const titleLines = wrapped(title, `bold ${1.25 * size}px ${family}`, seenWidth - size);
+  const subtitleLines = wrapped(subtitle, `${size - 1}px ${family}`, seenWidth - size);
   const heading = size * (2 + 1.65 * titleLines.length + 1.4 * subtitleLines.length);
   const needed = axisMargins(chart, size, family);
   const margin = (side) => Math.max(Math.min(needed[side], width / 2), ((layout.margin?.[side] ?? 0) * size) / 14);
-  const axis = { automargin: true, ticks: "", gridcolor: line, zerolinecolor: line, title: { font: { size }, standoff: size } };
+  const axis = { automargin: true, ticks: "", linecolor: line, gridcolor: line, zerolinecolor: line, title: { font: { size }, standoff: size } };
   return {
     ...layout,
     width,

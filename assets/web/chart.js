@@ -11,7 +11,7 @@ await new Promise((onload, onerror) => {
 });
 
 const MARKUP = `
-  <div data-part="plot" class="plot" role="figure"></div>
+  <div class="frame"><div data-part="plot" class="plot" role="figure"></div></div>
   <div data-part="buttons" class="bar chart-buttons">
     <button value="png" aria-label="Download the chart as PNG">PNG</button>
     <button value="svg" aria-label="Download the chart as SVG">SVG</button>
@@ -35,7 +35,8 @@ export default component(({ root, trigger, data: { name } }) => {
 
   buttons.onclick = async ({ target: { value: format } }) => {
     if (!format) return;
-    const address = await Plotly.toImage(plot, { format: "svg", width: null, height: null });
+    const chart = JSON.parse(source);
+    const address = await Plotly.toImage({ data: chart.traces, layout: themed(chart, plot, true) }, { format: "svg", width: plot.clientWidth, height: plot.clientHeight });
     const svg = decodeURIComponent(address.slice(address.indexOf(",") + 1));
     download(format === "svg" ? new Blob([svg], { type: "image/svg+xml" }) : await pngOf(svg), `${name}.${format}`);
   };

@@ -19,7 +19,7 @@ try {
   // Storage is switched off, so a reload starts afresh.
 }
 
-const keep = () => ({ state: kept.state, text: connection.text ?? kept.text });
+const keep = () => ({ ...kept, text: connection.text ?? kept.text });
 
 addEventListener("pagehide", () => {
   try {
@@ -53,11 +53,11 @@ export default component(({ trigger }) => {
   // Streamlit reconnects to a restarted server, but runs the page only when something changes.
   const stop = connection.listen("tab", { forgotten: () => trigger("wake", Date.now()) });
   return {
-    update({ handle, revision, state }) {
+    update({ handle, revision, state, launched }) {
       // Panels open outside the app's element, and would not inherit its light or dark.
       document.documentElement.style.colorScheme = getComputedStyle(document.querySelector(".stApp")).colorScheme;
       if (state !== undefined) {
-        kept.state = state;
+        kept = { ...kept, state, launched };
         connection.attach(handle, revision);
       } else if (greeted !== handle) {
         greeted = handle;

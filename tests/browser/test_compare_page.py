@@ -101,3 +101,31 @@ def test_a_corpus_run_can_be_cancelled(visit):
     page.get_by_role("button", name="Cancel", exact=True).click()
     expect(page.get_by_text("Cancelled before NLTK, Bytes.")).to_be_visible()
     expect(page.get_by_role("button", name="Go on")).to_be_visible()
+
+
+def test_a_tokenizer_keeps_its_colour_through_a_reload(visit):
+    page = open_compare(visit, tokenizers=["chars", BERT, "bytes"])
+    colours = bars(page, "sequence-length")["marker"]["color"]
+    page.get_by_role("button", name="Remove Characters").click()
+    settle(page)
+    page.reload()
+    settle(page)
+    assert bars(page, "sequence-length")["marker"]["color"] == [colours[0], colours[2]]
+
+
+def test_the_start_of_a_hub_name_picks_its_preset(visit):
+    page = open_compare(visit, tokenizers=["bytes", "xlm-roberta"])
+    expect(chart(page, "sequence-length")).to_contain_text("XLM-R")
+
+
+def test_a_chart_follows_the_theme_and_its_file_has_all_words_inside(visit):
+    page = open_compare(visit, view="Context window")
+    plot = chart(page, "context-window")
+    page.emulate_media(color_scheme="dark")
+    expect(plot.locator(".main-svg").first).to_have_css("background-color", "rgb(17, 20, 27)")
+    svg = downloaded(page, page.get_by_role("button", name="Download the chart as SVG"))
+    page.set_content(svg.decode())
+    frame = page.locator("svg").first.bounding_box()
+    for text in page.locator("text:visible").all():
+        box = text.bounding_box()
+        assert frame["x"] <= box["x"] <= box["x"] + box["width"] <= frame["x"] + frame["width"]

@@ -27,7 +27,7 @@ def test_the_opening_view_and_a_click_on_a_bar_and_a_cell(visit):
     expect(page.get_by_text("about 10% at the median")).to_be_attached()
 
     chart(page, "language-premiums").locator(".barlayer .point path").first.click(force=True)
-    expect(page.locator(".meaning")).to_contain_text(f"{1 / premiums[0]:.0%} of the window is left")
+    expect(page.locator(".meaning")).to_contain_text(f"{1 / premiums[0]:.0%} as much fits")
     expect(page.locator(".meaning")).to_be_in_viewport()
     settle(page)
     assert drawn_ids(page) == ids_of("mya", 1) + ids_of("eng", 1)

@@ -85,6 +85,16 @@ def test_the_tab_comes_back_with_its_text_after_a_restart(new_page):
         expect(page.get_by_test_id("text-input")).to_have_value("abc")
 
 
+def test_an_open_tab_takes_the_tokenizer_that_a_new_command_names(new_page):
+    server = Server([*COMMAND, "bytes"])
+    with server:
+        page = new_page(f"{server.url}/?text=é")
+        expect(page.locator(".pane .ids .t")).to_have_text(["195", "169"])
+    server.command = [*COMMAND, "chars"]
+    with server:
+        expect(page.locator(".pane .ids .t")).to_have_text(["233"], timeout=90_000)
+
+
 def test_a_visitor_is_freed_after_leaving(new_page):
     def is_known():
         with connect(f"ws://127.0.0.1:{brief.port}/_playground/live", origin=brief.url) as socket:

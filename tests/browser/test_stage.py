@@ -64,6 +64,22 @@ def test_after_prefetch_every_lesson_and_page_works_with_the_hub_gone(new_page, 
             expect_no_problem(page)
 
 
+@pytest.mark.parametrize("gap_ms", [0, 100, 250])
+def test_no_quick_press_is_lost_between_pages(visit, gap_ms):
+    page = visit()
+    settle(page)
+    open_panel(page, "Lessons").get_by_role("button", name="Start the tour").click()
+    expect(page.get_by_role("button", name="Next step")).to_be_visible()
+    for key, presses, reached in (("PageDown", 10, 11), ("PageUp", 7, 4)):
+        for _ in range(presses):
+            page.keyboard.press(key)
+            page.wait_for_timeout(gap_ms)
+        expect(page.get_by_test_id("lesson").locator("small")).to_have_text(
+            re.compile(f"^{reached} of")
+        )
+        settle(page)
+
+
 def test_presenter_mode_is_larger_hides_controls_and_stays_live(visit):
     def token_size():
         return page.get_by_test_id("token").first.bounding_box()["height"]

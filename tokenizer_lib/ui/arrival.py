@@ -21,6 +21,7 @@ def has_arrived() -> bool:
     visitor = current()
     arrived = "arrived" in st.session_state
     data: dict[str, Any] = {"handle": visitor.handle, "revision": visitor.text_revision}
+    data["launched"] = launch.first_spec
     if arrived:
         state = json.dumps(visitor.state(with_text=False).to_dict(), default=str)
         data["state"] = state if len(state) <= MAX_STATE_BYTES else "{}"
@@ -42,6 +43,9 @@ def _arrive(brought: dict[str, Any]) -> None:
             visitor.replace_text(brought["text"])
         if brought.get("state") and (state := parse_json(brought["state"], "The tab's state")):
             visitor.restore(links.State.from_dict(state))
+        # A tab left open from an earlier command must not hide what this one names.
+        if launch.first_spec and brought.get("launched") != launch.first_spec:
+            visitor.choose(launch.first_spec)
         if brought.get("link"):
             visitor.restore(links.unpack(str(brought["link"])))
         if asked["tokenizer"]:

@@ -4,25 +4,30 @@ import html
 import json
 from collections.abc import Callable
 
-import streamlit as st
-
 from tokenizer_lib import catalog
 from tokenizer_lib.ui.components import mount
 from tokenizer_lib.ui.figure import Figure
+from tokenizer_lib.ui.visitor import current
 
 # Okabe and Ito's colour-blind palette, then Paul Tol's; each reads on white and on near-black.
 PALETTE = (
     *("#2f86c9", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9"),
     *("#8a6fd6", "#999933", "#aa4499", "#44aa99", "#cc6677", "#8c8c8c"),
 )
+# Settings of the stage outlast a lesson's step.
+_COLOURED = "stage.coloured"
+_MOST_COLOURED = 200
 
 
 def tokenizer_colour(spec: str) -> str:
-    """The same on every page of a visit, and unlike the others' for the first twelve."""
-    colours: dict[str, str] = st.session_state.setdefault(
-        "tokenizer-colours", {catalog.DEFAULT_SPEC: PALETTE[0]}
-    )
-    return colours.setdefault(spec, PALETTE[len(colours) % len(PALETTE)])
+    """The same on every page and after a reload, and unlike the others' for the first twelve."""
+    settings = current().settings
+    seen = settings.get(_COLOURED)
+    if not isinstance(seen, list) or not 0 < len(seen) < _MOST_COLOURED:
+        seen = settings[_COLOURED] = [catalog.DEFAULT_SPEC]
+    if spec not in seen:
+        seen.append(spec)
+    return PALETTE[seen.index(spec) % len(PALETTE)]
 
 
 def chart_text(text: str) -> str:

@@ -203,5 +203,8 @@ def _spec_of(typed: str) -> str:
         is_whole = wanted in (_plain_label(spec).lower(), spec.rpartition("/")[2].lower())
         if is_whole or f"{preset.label.lower()} ".startswith(f"{wanted} "):
             return spec
+    begun = [spec for spec in catalog.presets() if f"/{wanted}-" in spec.lower()]
+    if len(begun) == 1:
+        return begun[0]
     is_openai_model = "/" not in typed and typed.lower().startswith(_MODEL_PREFIXES)
     return f"tiktoken:{typed.lower()}" if is_openai_model else typed

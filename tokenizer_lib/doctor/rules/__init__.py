@@ -28,6 +28,7 @@ RULES: tuple[Callable[[Exam], Iterable[Finding]], ...] = (
     special_tokens.special_in_text,
     special_tokens.eos_not_added,
     chats.turn_ending,
+    chats.marker_misspelt,
     chats.assistant_mask_empty,
     lengths.text_truncated,
     lengths.longer_than_asked,

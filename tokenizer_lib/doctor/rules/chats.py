@@ -1,5 +1,6 @@
-"""How a chat template ends a turn, and what it marks as the assistant's."""
+"""How a chat template spells its markers and ends a turn, and what it marks as the assistant's."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -11,6 +12,7 @@ from tokenizer_lib.doctor.remedies import set_options
 from tokenizer_lib.encoding import Kind
 
 _EDIT_TEMPLATE = "tokenizer.chat_template = edited_template"
+_MARKER = re.compile(r"<[|｜]\s?[\w▁-]{1,40}(?:\s?[|｜]>?|>)|<[\w▁-]{1,40}[|｜]>")
 
 
 def turn_ending(exam: Exam) -> Iterator[Finding]:
@@ -82,6 +84,38 @@ def _last_answer(chat: Chat | None, messages: Sequence[dict[str, Any]]) -> tuple
             words = chat.prompt[max(span[0], span[1] - 60) : span[1]]
             return words, chat.prompt[span[1] : chat.turn_ends[number]][:200]
     return None
+
+
+def marker_misspelt(exam: Exam) -> Iterator[Finding]:
+    """A marker with no like among the tokens is left alone: some templates use plain text."""
+    template = chat_template(exam.tokenizer, exam.setup.chat)
+    if template is None or not (exam.chat or exam.is_probing):
+        return
+    pieces = {exam.tokenizer.piece(each) or "" for each in exam.tokenizer.kinds}
+    by_letters = {_letters(piece): piece for piece in sorted(pieces)}
+    for written in dict.fromkeys(_MARKER.findall(template)):
+        meant = by_letters.get(_letters(written))
+        if meant is None or any(piece and piece in written for piece in pieces):
+            continue
+        ids = exam.tokenizer.encode(written, add_special_tokens=False).ids or []
+        mended = _MARKER.sub(lambda found: meant if found[0] == written else found[0], template)  # noqa: B023
+        yield Finding(
+            "template-marker-misspelt",
+            "warning",
+            "The template misspells a special token",
+            f"The template writes {quote(written)}, which is plain text of {len(ids)} tokens. "
+            f"The token is spelt {quote(meant)}.",
+            Remedy(
+                f"Write {quote(meant)} in the template.",
+                _EDIT_TEMPLATE,
+                {"chat": exam.setup.chat | {"chat_template": mended}} if exam.chat else {},
+            ),
+            [Evidence.around("the marker", exam.tokenizer, ids, range(len(ids)))],
+        )
+
+
+def _letters(marker: str) -> str:
+    return "".join(filter(str.isalnum, marker)).lower()
 
 
 def assistant_mask_empty(exam: Exam) -> Iterator[Finding]:

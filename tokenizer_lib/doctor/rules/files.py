@@ -68,6 +68,9 @@ def id_outside_model(exam: Exam) -> Iterator[Finding]:
         severity = "warning" if any(_will_be_used(exam, each) for each in outside) else "note"
     named = [f"{quote(tokenizer.piece(each) or '')} (ID {each})" for each in culprits[:3]]
     more = f" and {len(culprits) - 3:,} more" if len(culprits) > 3 else ""
+    roles = [r for each in exam.card.special_tokens if each.id in culprits for r in each.roles]
+    # transformers appends a special token that the vocabulary lacks.
+    typo = f" If {roles[0]}_token was meant to name an existing token, correct it." if roles else ""
     yield Finding(
         "id-outside-model",
         severity,
@@ -75,7 +78,7 @@ def id_outside_model(exam: Exam) -> Iterator[Finding]:
         f"vocab_size in config.json is {size}, so the model fails on IDs from there up. {lead} "
         f"{listed(named)}{more}.",
         Remedy(
-            "Give the model a row for each token, then train the new rows.",
+            f"Give the model a row for each token, then train the new rows.{typo}",
             "model.resize_token_embeddings(len(tokenizer))",
         ),
         evidence,

@@ -43,6 +43,7 @@ def show_attention(layout: BatchLayout) -> None:
         hovertemplate="position %{y} looks at %{x}: %{z}<extra></extra>",
     )
     axis: dict[str, Any] = {"showgrid": False, "zeroline": False, "constrain": "domain"}
+    axis |= {"showline": True, "mirror": True}
     if is_small:
         pieces = (layout.tokenizer.piece(batch.input_ids[row][at]) or "" for at in positions)
         axis |= {"tickvals": positions, "ticktext": [chart_text(piece[:14]) for piece in pieces]}
@@ -54,7 +55,7 @@ def show_attention(layout: BatchLayout) -> None:
     )
     show_chart(
         figure,
-        f"In sequence {row}, {pairs:,} of {len(mask) ** 2:,} pairs of positions may attend",
+        f"{pairs:,} of {len(mask) ** 2:,} pairs of positions may attend in sequence {row}",
         "attention-mask",
         subtitle=f"This is the mask ({kind.lower()}, {_KINDS[kind]}), not learned attention. "
         f"Padding is blank.{part}",

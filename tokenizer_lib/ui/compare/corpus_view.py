@@ -109,6 +109,7 @@ def _show_distributions(reports: Reports, max_length: int) -> None:
     if fair:
         best = min(fair, key=lambda entry: (not entry.tokenizer.has_ids, fair[entry]))
         title = f"{best.name} fits half the rows in {fair[best]:,} tokens"
+        title += ", the fewest with a vocabulary" * (fair[best] > min(fair.values()))
     subtitle = "Rows by length, with special tokens. ▲ p50, p95 and p99."
     subtitle += f" {MARKED}" * (len(fair) < len(reports))
     show_chart(figure, title, "row-lengths", subtitle=subtitle)
@@ -128,7 +129,7 @@ def _show_cut_shares(reports: Reports, max_length: int) -> None:
     title = f"No row is cut at {max_length:,} tokens"
     if shares[worst]:
         title = f"{worst.name}: {percent(shares[worst])} of rows are cut at {max_length:,} tokens"
-    subtitle = MARKED if any(caveats) else "Rows that truncation would shorten."
+    subtitle = "Rows that truncation would shorten." + f" {MARKED}" * any(caveats)
     show_chart(figure, title, "rows-cut", subtitle=subtitle)
 
 

@@ -21,6 +21,7 @@ from tokenizer_lib.ui.compare.plots import (
 from tokenizer_lib.ui.notices import caption, notice
 
 _FLOAT32_BYTES = 4
+_MOST_LABELLED = 4
 
 
 def show_lengths(measured: Measured, bar: DeltaGenerator) -> None:
@@ -121,15 +122,18 @@ def _notes(measured: Measured) -> str:
 
 def _show_trade_off(measured: Measured, hidden: int) -> None:
     sizes = {entry: entry.tokenizer.card.vocabulary_size or 1 for entry in measured}
-    figure = blank_figure(CHART_HEIGHT)
+    # Names beside the points would collide.
+    is_crowded = len(sizes) > _MOST_LABELLED
+    figure = blank_figure(CHART_HEIGHT, showlegend=is_crowded)
     for place, entry in enumerate(sorted(sizes, key=sizes.__getitem__)):
         each = measured[entry]
         figure.add(
             "scatter",
             x=[sizes[entry]],
             y=[each.tokens],
-            mode="markers+text",
-            text=chart_text(entry.name + " ⚠" * bool(each.caveat)),
+            mode="markers" if is_crowded else "markers+text",
+            name=(name := chart_text(entry.name + " ⚠" * bool(each.caveat))),
+            text=name,
             textposition="bottom center" if place % 2 else "top center",
             cliponaxis=False,
             marker={"color": entry.colour, "size": 16, "symbol": "x" if each.caveat else 0},
@@ -143,7 +147,7 @@ def _show_trade_off(measured: Measured, hidden: int) -> None:
     title = "Length against vocabulary size"
     if fair := [entry for entry, each in measured.items() if not each.caveat]:
         best = min(fair, key=lambda entry: measured[entry].tokens)
-        title = f"{best.name} is shortest, with {sizes[best]:,} entries"
+        title = f"{best.name} is shortest of these, with {sizes[best]:,} entries"
     subtitle = "A larger vocabulary buys a shorter sequence only if it suits the text."
     subtitle += _notes(measured)
     show_chart(figure, title, "vocabulary-size", subtitle=subtitle)
@@ -163,7 +167,10 @@ def show_window(measured: Measured, bar: DeltaGenerator) -> None:
         window = controls.number("Window", "compare.window", None, 1, 10**8, **options) or fitting
     figure = blank_figure(CHART_HEIGHT, showlegend=True)
     ends = {entry: each.runs_out_at(window) for entry, each in measured.items()}
-    for entry, each in measured.items():
+    totals = [each.tokens for each in measured.values()]
+    for number, (entry, each) in enumerate(measured.items(), 1):
+        # A line that later ones would hide is drawn wider.
+        hiding = sum(math.isclose(each.tokens, later, rel_tol=0.01) for later in totals[number:])
         end = ends[entry]
         fate = f"fits, {percent(each.tokens / window)} full"
         if end is not None:
@@ -177,7 +184,11 @@ def show_window(measured: Measured, bar: DeltaGenerator) -> None:
             name=name,
             legendgroup=entry.spec,
             mode="lines",
-            line={"color": entry.colour, "width": 3, "dash": "dot" if each.caveat else "solid"},
+            line={
+                "color": entry.colour,
+                "width": 3 + 4 * hiding,
+                "dash": "dot" if each.caveat else "solid",
+            },
             hovertemplate=f"{chart_text(entry.name)}: %{{y:,}} tokens by %{{x:,}}<extra></extra>",
         )
         if end is not None:

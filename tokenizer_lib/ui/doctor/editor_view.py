@@ -56,6 +56,11 @@ def show_editor(subject: Subject) -> None:
         name: str(text) for name, text in stored.items() if controls.is_showable(text)
     }
     with right:
+        if overriding := [f"{k}={v!r:.40}" for k, v in subject.setup.load.items()]:
+            caption(
+                f"Your load options are not in these files, and win over them: "
+                f"{listed(overriding)}. To keep one, write it into {CONFIG}."
+            )
         if texts == originals:
             notice(
                 "Edit a file, then press Ctrl+Enter or click outside it to see the effect. The "

@@ -30,7 +30,7 @@ def show(tokenizer: Tokenizer | None) -> None:
     outside = total - ignored - sum(map(len, known))
     figures(
         (f"{total:,}", "IDs"),
-        *[(f"{ignored:,}", "are -100, the label that the loss ignores")] * bool(ignored),
+        *[(f"{ignored:,}", "with -100, the label that the loss ignores")] * bool(ignored),
         *[(f"{outside:,}", "not in the vocabulary")] * bool(outside),
     )
     texts = [tokenizer.decode(row, **current().draft("text").decode) for row in known]

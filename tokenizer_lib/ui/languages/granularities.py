@@ -34,11 +34,12 @@ def show_granularities(survey: Survey, shown: Entry) -> None:
     entries = open_entries(list(dict.fromkeys([word_spec, *subwords, "chars", "bytes"])))
     levels = [_level(survey, entry, language) for entry in entries]
     name, base = survey.name(language), survey.name(survey.baseline)
+    advice = " Choose jieba under “Words by”." * ("Chinese" in name + base)
     for level in levels:
         if level.units is None or level.base is None:
             notice(
                 f"{level.entry.name} cannot segment {base if level.units else name} into words, "
-                "so that count is not plotted. For Chinese, choose jieba under “Words by”.",
+                f"so that count is not plotted.{advice}",
                 "warning",
             )
     figure = blank_figure(440, barmode="group")

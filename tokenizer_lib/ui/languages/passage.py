@@ -64,7 +64,7 @@ def _show_meaning(survey: Survey, entry: Entry, found: Premium, window: int) -> 
         message = f"{entry.name} {found.caveat}, so its {found.tokens:,} tokens for {name} say "
         return notice(message + "nothing about cost or room in a context window.", "warning")
     left = 1 / found.premium
-    verdict = f"{left:.0%} of the window is left" if left < 1 else f"{left - 1:.0%} more room"
+    verdict = f"only {left:.0%} as much fits" if left < 1 else f"{left - 1:.0%} more fits"
     name, base = escape(name), escape(base)
     st.html(
         f'<p class="meaning">With {escape(entry.name)}, {name} takes <b>{times(found.premium)}</b> '

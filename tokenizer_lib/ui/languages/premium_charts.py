@@ -92,7 +92,7 @@ def _figure(lines: Sequence[_Line], left_edge: float) -> Figure:
     if len(lines) <= _ROWS_WITHOUT_SCROLLING:
         return figure.axis("y", tickvals=places, ticktext=labels)
     # Plotly takes many seconds over hundreds of ticks, and none over as many texts.
-    figure.update(margin={"l": 7 * _LONGEST_NAME})
+    figure.update(margin={"l": 8 * _LONGEST_NAME})
     figure.add(
         "scatter",
         x=[left_edge] * len(lines),
@@ -194,8 +194,8 @@ def _show_heatmap(survey: Survey) -> None:
         hovertext=[_hover(survey, entries[x], each) for x, _, each in cells],
         hoverinfo="text",
         marker={
-            "color": ["#e4e6ec" if caveat else "rgba(0,0,0,0)" for caveat in caveats],
-            "pattern": hatching(caveats) | {"fgcolor": "#cfd3dd", "fillmode": "overlay"},
+            "color": "rgba(0,0,0,0)",
+            "pattern": hatching(caveats) | {"fgcolor": "#cfd3dd", "bgcolor": "#eceef3"},
         },
     )
     figure.axis(
