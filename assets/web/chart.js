@@ -45,9 +45,10 @@ export default component(({ root, trigger, data: { name } }) => {
   sizes.observe(plot);
   plot.ontransitionend = draw;
   return {
-    update({ chart, height, label }) {
+    update({ chart, height, leastWidth, label }) {
       source = chart;
       plot.style.height = `${height / 16}rem`;
+      plot.style.minWidth = `${leastWidth}px`;
       plot.ariaLabel = label;
       if (drawn) draw();
     },

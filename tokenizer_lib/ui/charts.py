@@ -55,5 +55,6 @@ def show_chart(
         "subtitle": chart_text(subtitle),
         "isClickable": on_click is not None,
     }
-    data = {"name": key, "label": title, "height": figure.height, "chart": json.dumps(chart)}
+    data: dict[str, object] = {"name": key, "label": title, "chart": json.dumps(chart)}
+    data |= {"height": figure.height, "leastWidth": figure.least_width}
     mount("chart", key, data, pick=on_click or (lambda _: None))

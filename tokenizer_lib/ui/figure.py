@@ -9,6 +9,8 @@ class Figure:
     def __init__(self, height: int, **layout: Any) -> None:
         self.height = height
         """In pixels, as margins are; presenter mode scales both."""
+        self.least_width = 0
+        """Where there is less room, as on a phone, the chart scrolls sideways."""
         self.traces: list[dict[str, Any]] = []
         self.layout = layout
 

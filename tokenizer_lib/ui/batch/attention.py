@@ -45,6 +45,7 @@ def show_attention(layout: BatchLayout) -> None:
     axis: dict[str, Any] = {"showgrid": False, "zeroline": False, "constrain": "domain"}
     axis |= {"showline": True, "mirror": True}
     if is_small:
+        figure.least_width = 140 + 14 * min(len(positions), 28)
         pieces = (layout.tokenizer.piece(batch.input_ids[row][at]) or "" for at in positions)
         axis |= {"tickvals": positions, "ticktext": [chart_text(piece[:14]) for piece in pieces]}
     figure.axis("x", title="is looked at (position)", **axis)

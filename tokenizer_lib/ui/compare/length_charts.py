@@ -100,6 +100,7 @@ def show_vocabularies(measured: Measured, bar: DeltaGenerator) -> None:
             caveats,
             "Embedding parameters, millions",
         )
+        figure.least_width = 460
         top = max(sizes, key=lambda entry: (entry.spec != "chars", sizes[entry]))
         with right:
             show_chart(
@@ -125,6 +126,7 @@ def _show_trade_off(measured: Measured, hidden: int) -> None:
     # Names beside the points would collide.
     is_crowded = len(sizes) > _MOST_LABELLED
     figure = blank_figure(CHART_HEIGHT, showlegend=is_crowded)
+    figure.least_width = 460 * is_crowded
     for place, entry in enumerate(sorted(sizes, key=sizes.__getitem__)):
         each = measured[entry]
         figure.add(
@@ -166,6 +168,7 @@ def show_window(measured: Measured, bar: DeltaGenerator) -> None:
         options = {"placeholder": f"{fitting:,}", "label_visibility": "collapsed", "width": 170}
         window = controls.number("Window", "compare.window", None, 1, 10**8, **options) or fitting
     figure = blank_figure(CHART_HEIGHT, showlegend=True)
+    figure.least_width = 800
     ends = {entry: each.runs_out_at(window) for entry, each in measured.items()}
     totals = [each.tokens for each in measured.values()]
     for number, (entry, each) in enumerate(measured.items(), 1):

@@ -43,6 +43,7 @@ def show_granularities(survey: Survey, shown: Entry) -> None:
                 "warning",
             )
     figure = blank_figure(440, barmode="group")
+    figure.least_width = 100 + 110 * len(levels)
     x = list(range(len(levels)))
     ticks = [f"<b>{e.entry.granularity.upper()}</b><br>{wrapped(e.entry.name, 18)}" for e in levels]
     common = {"x": x, "textposition": "outside", "constraintext": "none", "cliponaxis": False}

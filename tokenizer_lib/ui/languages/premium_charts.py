@@ -26,6 +26,7 @@ from tokenizer_lib.ui.compare.plots import (
 )
 from tokenizer_lib.ui.figure import Figure
 from tokenizer_lib.ui.languages.survey import Survey
+from tokenizer_lib.ui.notices import caption
 from tokenizer_lib.ui.visitor import current
 
 _ROW_PIXELS = 19
@@ -52,6 +53,9 @@ class _Line(NamedTuple):
 
 def show_premiums(survey: Survey, shown: Entry) -> None:
     is_long = len(survey.languages) > _ROWS_WITHOUT_SCROLLING
+    if is_long:
+        # The heatmap's own headings scroll away.
+        caption(f"The heatmap's columns: {', '.join(entry.name for entry in survey.premiums)}.")
     frame = st.container(height=600 if is_long else "content", border=False)
     left, right = frame.columns([5, max(5, len(survey.premiums))])
     with left:
@@ -161,6 +165,7 @@ def _show_heatmap(survey: Survey) -> None:
     grid = [[survey.premiums[e].get(line.language or "") for e in entries] for line in lines]
     lowest = {language: survey.lowest(language) for language in survey.languages}
     figure = _figure(lines, -0.5)
+    figure.least_width = 150 + min(80 * len(entries), 310)
     figure.add(
         "heatmap",
         z=[[math.log2(e.premium) if e and not e.caveat else None for e in row] for row in grid],
