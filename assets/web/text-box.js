@@ -7,8 +7,10 @@ const PAUSE_MS = 600;
 const CHUNK = 4096;
 const LARGEST_FILE = 20_000_002;
 
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\ud802\ud803\ud83a\ud83b]/;
+
 const MARKUP = `
-  <textarea data-part="box" data-testid="text-input" aria-label="Text to tokenize" dir="auto"
+  <textarea data-part="box" data-testid="text-input" aria-label="Text to tokenize"
     placeholder="Type or paste any text" spellcheck="false" autocomplete="off" autocapitalize="off"></textarea>
   <div class="bar">
     <div data-part="samples" class="samples" role="group" aria-label="Samples"><span>Try</span></div>
@@ -55,6 +57,12 @@ export default component(({ root, trigger, data }) => {
   function adopt() {
     box.readOnly = connection.text === null;
     box.value = shown = asShown(connection.text ?? "");
+    allowDirection(shown);
+  }
+
+  /** Finding each line's direction doubles the layout of a long text, so it waits for a need. */
+  function allowDirection(added) {
+    if (!box.dir && RIGHT_TO_LEFT.test(added)) box.dir = "auto";
   }
 
   function say(message, isError = false) {
@@ -64,6 +72,11 @@ export default component(({ root, trigger, data }) => {
 
   function change(start, end, inserted, caret) {
     connection.edit(start, end, inserted, caret);
+    allowDirection(inserted);
+    awaitPause();
+  }
+
+  function awaitPause() {
     clearTimeout(pause);
     pause = setTimeout(() => trigger("paused", Date.now()), PAUSE_MS);
   }
@@ -100,7 +113,7 @@ export default component(({ root, trigger, data }) => {
 
   box.addEventListener("input", ({ inputType }) => {
     const now = box.value;
-    if (now === shown) return;
+    if (now === shown) return awaitPause();
     if (now.length > data.limit && connection.codePoints(now) > data.limit) return adopt(), refuse(now.length);
     // The box cannot give back the CRLFs of a text that was replaced whole.
     if (inputType === "historyUndo" && now === asShown(replaced)) return (shown = now), change(0, connection.text.length, replaced, 0);

@@ -252,3 +252,12 @@ def test_chat(visit):
     template.press("Control+Enter")
     expect_tokens_of(visit(text="still served"), "still served")
     expect(page.get_by_role("alert")).to_contain_text("stopped at the limit")
+
+
+def test_the_box_turns_right_to_left_for_such_a_text(visit):
+    page = visit(text="")
+    settle(page)
+    page.get_by_test_id("text-input").press_sequentially("שלום")
+    expect(page.get_by_test_id("text-input")).to_have_css("direction", "rtl")
+    opened = visit(text="مرحبا").get_by_test_id("text-input")
+    expect(opened).to_have_css("direction", "rtl")
