@@ -56,9 +56,9 @@ export function themed(chart, plot, isForFile = false) {
     height,
     margin: { t: heading + margin("t"), r: margin("r"), l: margin("l"), b: margin("b"), pad: 6 },
     title: {
-      text: `<b>${titleLines.join("<br>")}</b>`,
+      text: `<b>${titleLines.join(" <br>")}</b>`,
       font: { size: 1.25 * size, color: ink },
-      subtitle: { text: subtitleLines.join("<br>"), font: { size: size - 1, color: quiet } },
+      subtitle: { text: subtitleLines.join(" <br>"), font: { size: size - 1, color: quiet } },
       ...{ x: 0, xanchor: "left", y: 1, yanchor: "top", yref: "container", pad: { t: 1.5 * size, l: 4 } },
     },
     template: {

@@ -7,17 +7,19 @@ const ARROWS = { ArrowRight: 1, ArrowLeft: -1 };
 const REMINDER_MS = 300;
 
 // A step to another page mounts the component anew, so quick presses add up out here.
-let [shown, count] = [0, 0];
 /** The step that was asked for and is not shown yet. @type {number | null} */
 let wanted = null;
-/** @type {((name: string, value: any) => void) | null} */
-let tell = null;
+/** @type {{number: number, count: number, trigger: Function} | null} */
+let mounted = null;
+/** Presses made while nothing was mounted. @type {number[]} */
+const early = [];
 let reminder;
 
+const isInLesson = () => Boolean(document.querySelector('[data-testid="lesson"]'));
+
 function step(by) {
-  const number = (wanted ?? shown) + by;
-  if (number < 0 || number >= count) return;
-  wanted = number;
+  if (!mounted) return early.push(by);
+  wanted = Math.max(0, Math.min((wanted ?? mounted.number) + by, mounted.count - 1));
   ask();
 }
 
@@ -25,21 +27,21 @@ function step(by) {
 function ask() {
   clearTimeout(reminder);
   if (wanted === null) return;
-  tell?.("step", { number: wanted });
+  mounted?.trigger("step", { number: wanted });
   const whenIdle = () => {
-    if (document.querySelector('[data-test-script-state="notRunning"]')) tell ? ask() : (wanted = null);
-    else reminder = setTimeout(whenIdle, REMINDER_MS);
+    if (!document.querySelector('[data-test-script-state="notRunning"]')) reminder = setTimeout(whenIdle, REMINDER_MS);
+    else if (isInLesson() && wanted !== mounted?.number) ask();
+    else wanted = null;
   };
   reminder = setTimeout(whenIdle, REMINDER_MS);
 }
 
 addEventListener("keydown", (event) => {
-  if (!tell && wanted === null) return;
   if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey || event.isComposing) return;
   // A clicker works even with the caret in the text, where the arrows must move the caret.
   const isTyping = event.target.closest?.("textarea, input:not([type=checkbox]), [role=slider], [role=radiogroup]");
   const by = CLICKER[event.key] ?? (isTyping ? 0 : ARROWS[event.key]);
-  if (!by) return;
+  if (!by || !(isInLesson() || wanted !== null)) return;
   event.preventDefault();
   step(by);
 });
@@ -54,14 +56,14 @@ export default component(({ root, trigger }) => {
   back.onclick = () => step(-1);
   next.onclick = () => step(1);
   leave.onclick = () => ((wanted = null), trigger("leave", true));
-  tell = trigger;
   return {
-    update(data) {
-      [shown, count] = [data.number, data.count];
-      [back.disabled, next.disabled] = [shown === 0, shown === count - 1];
-      if (wanted === shown || wanted >= count) wanted = null;
+    update({ number, count }) {
+      mounted = { number, count, trigger };
+      [back.disabled, next.disabled] = [number === 0, number === count - 1];
+      if (wanted === number || wanted >= count) wanted = null;
+      early.splice(0).forEach(step);
       ask();
     },
-    close: () => tell === trigger && (tell = null),
+    close: () => mounted?.trigger === trigger && (mounted = null),
   };
 });

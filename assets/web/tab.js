@@ -2,6 +2,8 @@
 
 import * as connection from "./connection.js";
 import { component } from "./dom.js";
+// Listening from the start, so that a lesson's first press counts.
+import "./lesson-keys.js";
 
 const STORE = "tokenizer-playground";
 const LINK = /^#s=(.+)$/;
