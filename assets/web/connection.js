@@ -43,7 +43,11 @@ export function attach(newHandle, newRevision) {
   if (newHandle !== handle) {
     [handle, revision] = [newHandle, -1];
     connect();
-  } else if (newRevision > revision) send({});
+  } else if (newRevision > revision) {
+    send({});
+    // The views are out of date from now, however long the new text takes to come.
+    tell("changed", null);
+  }
 }
 
 /** Replace the UTF-16 units from `start` to `end`. `caret` is the place to keep in view. */
