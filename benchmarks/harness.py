@@ -103,5 +103,5 @@ def open_tab(browser: Browser, url: str, ready: str) -> Page:
     )
     page.set_default_timeout(90_000)
     page.goto(url)
-    page.wait_for_selector(ready)
+    page.wait_for_selector(ready, state="attached")
     return page

@@ -5,6 +5,10 @@ import { component } from "./dom.js";
 // Listening from the start, so that a lesson's first press counts.
 import "./lesson-keys.js";
 
+// Fetched while the tokenizer loads.
+import("./text-box.js");
+import("./token-view.js");
+
 const STORE = "tokenizer-playground";
 const LINK = /^#s=(.+)$/;
 
