@@ -85,7 +85,9 @@ export class Pane {
     const line = parseFloat(getComputedStyle(flow).lineHeight);
     const within = box.top - origin.top + (line * (box.left - origin.left)) / origin.width;
     const lowest = Math.min(0, scroller.clientHeight - origin.height);
-    const top = share === 1 ? lowest : Math.min(0, Math.max(lowest, share * scroller.clientHeight - within));
+    // Half a line down at the start, so that the first line keeps its padding.
+    const aim = share * scroller.clientHeight + ((1 - share) * line) / 2;
+    const top = share === 1 ? lowest : Math.min(0, Math.max(lowest, aim - within));
     flow.style.top = `${scroller.scrollTop + top}px`;
   }
 

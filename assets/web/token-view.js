@@ -35,17 +35,19 @@ const MARKUP = `
   </div>
   <div data-part="inspector" class="inspector" data-testid="inspector" aria-live="polite"></div>`;
 
-/** One entry for each cell, holding a chip for each of its tokens. */
+/** One entry for each cell: its token's chip, or a span of the chips of all its tokens. */
 function idCells(cells) {
   const fragment = document.createDocumentFragment();
+  const addChip = (parent, token, colour = "") => {
+    const chip = parent.appendChild(document.createElement("span"));
+    chip.className = `${token.className} ${colour}`;
+    chip.textContent = `${token.dataset.id ?? ""} `;
+  };
   for (const cell of cells.children) {
-    const entry = fragment.appendChild(document.createElement("span"));
-    const colour = cell.querySelector(".group")?.classList[1] ?? "";
-    for (const token of cell.matches(".t") ? [cell] : cell.querySelectorAll(".t")) {
-      const chip = entry.appendChild(document.createElement("span"));
-      chip.className = `${token.className} ${colour}`;
-      chip.textContent = token.dataset.id ?? "";
-      entry.append(" ");
+    if (cell.matches(".t")) addChip(fragment, cell);
+    else {
+      const entry = fragment.appendChild(document.createElement("span"));
+      for (const token of cell.querySelectorAll(".t")) addChip(entry, token, cell.querySelector(".group")?.classList[1]);
     }
   }
   return fragment;
