@@ -17,20 +17,28 @@ const MARKUP = `
     <button value="svg" aria-label="Download the chart as SVG">SVG</button>
   </div>`;
 
-export default component(({ root, trigger, data: { name } }) => {
+/** Each chart's last drawing, by name, so that going back to a view draws nothing anew. */
+const kept = new Map();
+
+export default component(({ root, trigger, data: { name, chart: first } }) => {
   root.className = "chart";
   root.innerHTML = MARKUP;
+  const earlier = kept.get(name);
+  if (earlier?.drawn?.startsWith(first)) parts(root).plot.replaceWith(earlier);
+  else if (earlier) Plotly.purge(earlier);
   const { plot, buttons } = parts(root);
-  let source, drawn;
+  kept.set(name, plot);
+  let source, isLaidOut;
 
   function draw() {
     const wanted = [source, plot.clientWidth, plot.clientHeight, getComputedStyle(plot).color].join();
-    if (wanted === drawn || !plot.clientWidth) return;
+    isLaidOut = plot.clientWidth > 0;
+    if (wanted === plot.drawn || !isLaidOut) return;
     const chart = JSON.parse(source);
     Plotly.react(plot, chart.traces, themed(chart, plot), { displayModeBar: false, doubleClick: false });
     plot.removeAllListeners("plotly_click");
-    if (chart.isClickable) plot.on("plotly_click", ({ points }) => trigger("pick", points.at(-1).pointIndex));
-    drawn = wanted;
+    if (chart.isClickable) plot.on("plotly_click", ({ points }) => plot.pick(points.at(-1).pointIndex));
+    plot.drawn = wanted;
   }
 
   buttons.onclick = async ({ target: { value: format } }) => {
@@ -44,14 +52,15 @@ export default component(({ root, trigger, data: { name } }) => {
   // Observing draws it for the first time, once the page is laid out anyway.
   sizes.observe(plot);
   plot.ontransitionend = draw;
+  plot.pick = (index) => trigger("pick", index);
   return {
     update({ chart, height, leastWidth, label }) {
       source = chart;
       plot.style.height = `${height / 16}rem`;
       plot.style.minWidth = `${leastWidth}px`;
       plot.ariaLabel = label;
-      if (drawn) draw();
+      if (isLaidOut) draw();
     },
-    close: () => (sizes.disconnect(), Plotly.purge(plot)),
+    close: () => (sizes.disconnect(), plot.data && Plotly.Fx.unhover(plot)),
   };
 });

@@ -4,10 +4,12 @@ import { component } from "./dom.js";
 
 export default component(({ root, data }) => {
   root.className = "passages";
-  let [seen, drawn] = [data.clicks, ""];
+  root.innerHTML = "<div></div><div></div>";
+  let [seen, drawn] = [data.clicks, []];
   return {
-    update({ clicks, html }) {
-      if (html !== drawn) root.innerHTML = drawn = html;
+    update({ clicks, sides }) {
+      sides.forEach((html, side) => html !== drawn[side] && (root.children[side].innerHTML = html));
+      drawn = sides;
       if (clicks !== seen) root.closest(".st-key-passage").scrollIntoView({ behavior: "smooth", block: "nearest" });
       seen = clicks;
     },

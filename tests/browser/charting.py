@@ -19,8 +19,9 @@ def chart(page, key):
 
 
 def bars(page, key):
-    """The chart's last trace, as Plotly holds it."""
-    return chart(page, key).evaluate("plot => plot.data.at(-1)")
+    """The chart's last trace of bars, or else its last trace, as Plotly holds it."""
+    last = "plot => plot.data.findLast(({ type }) => type === 'bar') ?? plot.data.at(-1)"
+    return chart(page, key).evaluate(last)
 
 
 def csv_rows(page, key):

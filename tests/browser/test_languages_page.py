@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from browser.charting import bars, chart, csv_rows, show_view, upload
 from browser.driving import choose, drawn_ids, settle
@@ -42,7 +44,7 @@ def test_lost_text_is_marked_and_never_lowest(visit):
     )
     expect(chart(page, "language-premiums")).to_contain_text("T5: German takes")
     assert bars(page, "language-premiums")["marker"]["pattern"]["shape"] == ["", "", "/", "/"]
-    cells = bars(page, "language-heatmap")["text"]
+    cells = chart(page, "language-heatmap").evaluate("plot => plot.data.at(-1).text")
     for t5, bert, gpt2 in (cells[6:9], cells[9:]):
         assert ("lost" in t5, "lost" in bert, "★" in gpt2) == (True, True, True)
     expect(page.locator(".st-key-passage .notice")).to_contain_text("T5 loses")
@@ -60,6 +62,23 @@ def test_all_languages_by_script(visit):
     page = open_languages(visit, tokenizers=["bytes"], all=True)
     expect(chart(page, "language-premiums")).to_contain_text("CYRILLIC")
     assert len(bars(page, "language-premiums")["x"]) == len(translations())
+    heatmap = chart(page, "language-heatmap")
+    named = heatmap.get_by_text("Bytes", exact=True)
+    tops = sorted(named.evaluate_all("all => all.map(e => e.getBoundingClientRect().top)"))
+    assert len(tops) > 20
+    assert max(b - a for a, b in pairwise(tops)) < 600
+
+
+def test_a_chart_that_is_come_back_to_still_takes_clicks_and_shows_what_changed(visit):
+    page = open_languages(visit, tokenizers=[GPT2, "bytes"])
+    show_view(page, "Table")
+    show_view(page, "Premiums")
+    chart(page, "language-premiums").locator(".barlayer .point path").first.click(force=True)
+    expect(page.locator(".meaning")).to_contain_text("With GPT-2, Burmese")
+    show_view(page, "Table")
+    choose(page, "Baseline", "German")
+    show_view(page, "Premiums")
+    expect(chart(page, "language-premiums")).to_contain_text("the tokens of German")
 
 
 def test_typed_text_stays_text_and_unequal_lengths_get_a_message(visit):

@@ -1,5 +1,6 @@
 """A Plotly figure as plain data. Plotly's own objects check each value, at 40 ms a chart."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 
@@ -17,6 +18,15 @@ class Figure:
     def add(self, kind: str, **trace: Any) -> Self:
         self.traces.append({"type": kind, **trace})
         return self
+
+    def texts(
+        self, x: Sequence[float], y: Sequence[float], texts: Sequence[str], side: str, **font: Any
+    ) -> Self:
+        """Words at points. Plotly measures each tick and each bar's label, but none of these."""
+        options = {"mode": "text", "cliponaxis": False, "hoverinfo": "skip"}
+        return self.add(
+            "scatter", x=x, y=y, text=texts, textposition=side, textfont=font, **options
+        )
 
     def update(self, **layout: Any) -> Self:
         self.layout = _merged(self.layout, layout)

@@ -1,6 +1,6 @@
 """One article in a language beside the baseline, and what the premium means."""
 
-from collections.abc import Iterable, Iterator
+from functools import partial
 
 import streamlit as st
 
@@ -43,19 +43,18 @@ def show_passage(survey: Survey, entry: Entry) -> None:
                 "Context window, tokens", "languages.window", 8192, 1, 10**8, step=1024, width=190
             )
         _show_meaning(survey, entry, survey.premiums[entry][language], window)
-        sides = tuple((survey.name(e), rows[e][number - 1]) for e in (language, survey.baseline))
-        shown = (entry.tokenizer, sides, f"{noun.lower()} {number:,}")
-        html = current().remember("passage", shown, lambda: "".join(_drawn(*shown)))
+        where, sides = f"{noun.lower()} {number:,}", []
+        for side, each in enumerate((language, survey.baseline)):
+            shown = (entry.tokenizer, survey.name(each), rows[each][number - 1], where)
+            sides.append(current().remember(f"passage{side}", shown, partial(_drawn, *shown)))
         clicks = st.session_state.get("language-clicks", 0)
-        mount("passage", "passages", {"html": html, "clicks": clicks})
+        mount("passage", "passages", {"sides": sides, "clicks": clicks})
 
 
-def _drawn(tokenizer: Tokenizer, sides: Iterable[tuple[str, str]], where: str) -> Iterator[str]:
-    for language, text in sides:
-        (encoding,) = tokenizer.encode_each([text])
-        heading = f"<b>{escape(language)}: {len(encoding):,} tokens</b> in {where}"
-        tokens = encoding_html(encoding, limit=_SHOWN_TOKENS)
-        yield f'<div><p class="passage">{heading}</p>{tokens}</div>'
+def _drawn(tokenizer: Tokenizer, language: str, text: str, where: str) -> str:
+    (encoding,) = tokenizer.encode_each([text])
+    heading = f"<b>{escape(language)}: {len(encoding):,} tokens</b> in {where}"
+    return f'<p class="passage">{heading}</p>{encoding_html(encoding, limit=_SHOWN_TOKENS)}'
 
 
 def _show_meaning(survey: Survey, entry: Entry, found: Premium, window: int) -> None:

@@ -2,9 +2,9 @@
 
 import math
 import statistics
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import pairwise
 from typing import NamedTuple
 
 import streamlit as st
@@ -26,11 +26,13 @@ from tokenizer_lib.ui.compare.plots import (
 )
 from tokenizer_lib.ui.figure import Figure
 from tokenizer_lib.ui.languages.survey import Survey
-from tokenizer_lib.ui.notices import caption
 from tokenizer_lib.ui.visitor import current
 
 _ROW_PIXELS = 19
 _ROWS_WITHOUT_SCROLLING = 40
+_ROWS_TO_A_HEADING = 25
+_HEADING_LETTERS = 52
+_COLUMNS_AT_FULL_SIZE = 5
 _LONGEST_NAME = 27
 _INK = "#11141b"
 _DARK_FROM = 6.3
@@ -48,14 +50,18 @@ _SCALE = [
 class _Line(NamedTuple):
     label: str
     language: str | None
-    """None for the heading of a script."""
+    """None for a heading."""
+
+
+class _Cell(NamedTuple):
+    column: int
+    row: int
+    found: Premium
+    is_lowest: bool
 
 
 def show_premiums(survey: Survey, shown: Entry) -> None:
     is_long = len(survey.languages) > _ROWS_WITHOUT_SCROLLING
-    if is_long:
-        # The heatmap's own headings scroll away.
-        caption(f"The heatmap's columns: {', '.join(entry.name for entry in survey.premiums)}.")
     frame = st.container(height=600 if is_long else "content", border=False)
     left, right = frame.columns([5, max(5, len(survey.premiums))])
     with left:
@@ -76,15 +82,20 @@ def _lines(survey: Survey, entry: Entry) -> list[_Line]:
         return _Line(chart_text(shortened(name, _LONGEST_NAME)), language)
 
     ranked = sorted(survey.languages, key=order)
-    if not survey.source.by_script:
+    if len(ranked) <= _ROWS_WITHOUT_SCROLLING:
         return list(map(line, ranked))
-    scripts = survey.source.text.scripts
-    places = list(dict.fromkeys(scripts[language] for language in ranked))
-    ranked.sort(key=lambda language: places.index(scripts[language]))
+    groups = defaultdict(list)
+    for language in ranked:
+        script = survey.source.text.scripts[language] if survey.source.by_script else ""
+        groups[script].append(line(language))
     return [
         each
-        for script, group in groupby(ranked, scripts.__getitem__)
-        for each in (_Line(f"<b>{script.upper()}</b>", None), *map(line, group))
+        for script, group in groups.items()
+        for at in range(0, len(group), _ROWS_TO_A_HEADING)
+        for each in (
+            _Line(f"<b>{script.upper()}</b>", None),
+            *group[at : at + _ROWS_TO_A_HEADING],
+        )
     ]
 
 
@@ -93,21 +104,10 @@ def _figure(lines: Sequence[_Line], left_edge: float) -> Figure:
     figure.update(margin={"t": 60, "b": 4})
     figure.axis("y", range=[len(lines) - 0.5, -0.5], showgrid=False, zeroline=False)
     places, labels = list(range(len(lines))), [line.label for line in lines]
-    if len(lines) <= _ROWS_WITHOUT_SCROLLING:
-        return figure.axis("y", tickvals=places, ticktext=labels)
-    # Plotly takes many seconds over hundreds of ticks, and none over as many texts.
-    figure.update(margin={"l": 8 * _LONGEST_NAME})
-    figure.add(
-        "scatter",
-        x=[left_edge] * len(lines),
-        y=places,
-        text=[f"{label}\xa0" for label in labels],
-        mode="text",
-        textposition="middle left",
-        cliponaxis=False,
-        hoverinfo="skip",
-    )
-    return figure.axis("y", showticklabels=False, tickvals=[])
+    edge = [left_edge] * len(lines)
+    figure.texts(edge, places, [f"{label}\xa0\xa0" for label in labels], "middle left")
+    # No tick is drawn, but the theme makes the margin as wide as their words.
+    return figure.axis("y", showticklabels=False, tickvals=[], ticktext=labels)
 
 
 def _hover(survey: Survey, entry: Entry, each: Premium) -> str:
@@ -130,12 +130,6 @@ def _show_bars(survey: Survey, entry: Entry) -> None:
         orientation="h",
         y=list(drawn),
         x=values,
-        text=[
-            (times(each.plotted) if each.plotted else "") + marked(each.caveat) for each in found
-        ],
-        textposition="outside",
-        constraintext="none",
-        cliponaxis=False,
         hovertext=[_hover(survey, entry, each) for each in found],
         hoverinfo="text",
         marker={
@@ -143,6 +137,8 @@ def _show_bars(survey: Survey, entry: Entry) -> None:
             "pattern": hatching(caveats),
         },
     )
+    labels = [f"\xa0{times(e.plotted) if e.plotted else ''}{marked(e.caveat)}" for e in found]
+    figure.texts(values, list(drawn), labels, "middle right")
     figure.rule("x", 1, color=GREY, width=1, dash="dot")
     span = [0, reach(values, caveats, 1.18)]
     figure.axis("x", chart_text(f"Tokens, × {base}"), range=span, ticksuffix="×", side="top")
@@ -162,47 +158,17 @@ def _show_bars(survey: Survey, entry: Entry) -> None:
 def _show_heatmap(survey: Survey) -> None:
     entries = list(survey.premiums)
     lines = _lines(survey, entries[0])
-    grid = [[survey.premiums[e].get(line.language or "") for e in entries] for line in lines]
     lowest = {language: survey.lowest(language) for language in survey.languages}
     figure = _figure(lines, -0.5)
     figure.least_width = 150 + min(80 * len(entries), 310)
-    figure.add(
-        "heatmap",
-        z=[[math.log2(e.premium) if e and not e.caveat else None for e in row] for row in grid],
-        colorscale=_SCALE,
-        zmin=-1,
-        zmax=4,
-        xgap=2,
-        ygap=2,
-        showscale=False,
-        hoverinfo="skip",
-    )
-    # A heatmap can be neither clicked nor hatched, so a clear bar lies on each cell.
-    cells = [(x, y, each) for y, row in enumerate(grid) for x, each in enumerate(row) if each]
-    caveats = [each.caveat for _, _, each in cells]
-    texts = [_cell_text(each, lowest[each.language] == entries[x]) for x, _, each in cells]
-    figure.add(
-        "bar",
-        orientation="h",
-        base=[x - 0.5 for x, _, _ in cells],
-        x=[1] * len(cells),
-        y=[y for _, y, _ in cells],
-        width=0.9,
-        text=texts
-        if len(entries) < 6
-        else [f'<span style="font-size:78%">{each}</span>' for each in texts],
-        textposition="inside",
-        insidetextanchor="middle",
-        insidetextfont={"color": _INK},
-        constraintext="none",
-        textangle=0,
-        hovertext=[_hover(survey, entries[x], each) for x, _, each in cells],
-        hoverinfo="text",
-        marker={
-            "color": "rgba(0,0,0,0)",
-            "pattern": hatching(caveats) | {"fgcolor": "#cfd3dd", "bgcolor": "#eceef3"},
-        },
-    )
+    cells = [
+        _Cell(x, y, survey.premiums[entry][line.language], lowest[line.language] == entry)
+        for y, line in enumerate(lines)
+        if line.language
+        for x, entry in enumerate(entries)
+    ]
+    _add_cells(figure, cells, [_hover(survey, entries[e.column], e.found) for e in cells])
+    _name_columns_again(figure, lines, entries)
     figure.axis(
         "x",
         tickvals=list(range(len(entries))),
@@ -217,15 +183,58 @@ def _show_heatmap(survey: Survey) -> None:
         title = f"{wins[0][0].name} has the lowest premium in {wins[0][1]} of {others} languages"
     subtitle = f"Tokens, × the same tokenizer's for {survey.name(survey.baseline)}."
     subtitle += " ★ Lowest." * bool(wins)
-    subtitle += f" {MARKED}" * any(caveats)
-    targets = [(entries[x], each.language) for x, _, each in cells]
+    subtitle += f" {MARKED}" * any(each.found.caveat for each in cells)
+    targets = [(entries[each.column], each.found.language) for each in cells]
     _show_clickable(figure, title, subtitle, "language-heatmap", targets)
 
 
-def _cell_text(each: Premium, is_lowest: bool) -> str:
+def _name_columns_again(figure: Figure, lines: Sequence[_Line], entries: Sequence[Entry]) -> None:
+    """The axis of a long list scrolls away, so one heading in each screenful stands in for it."""
+    headings = [y for y, line in enumerate(lines) if not line.language]
+    rows = [0]
+    for heading, following in pairwise([*headings, len(lines)]):
+        if following - rows[-1] > _ROWS_TO_A_HEADING + 1:
+            rows.append(heading)
+    if places := [(x, y) for y in rows[1:] for x in range(len(entries))]:
+        names = [chart_text(shortened(e.name, _HEADING_LETTERS // len(entries))) for e in entries]
+        xs, ys = zip(*places, strict=True)
+        figure.texts(xs, ys, [names[x] for x in xs], "middle center")
+
+
+def _add_cells(figure: Figure, cells: Sequence[_Cell], hovers: Sequence[str]) -> None:
+    """Plotly's own heatmap cannot be hatched, and is a bitmap in an SVG, so each cell is a bar."""
+    columns, rows, found, stars = map(list, zip(*cells, strict=True))
+    premiums = [1 if each.caveat else each.premium for each in found]
+    overlay = {"fillmode": "overlay", "fgopacity": 0.2}
+    figure.add(
+        "bar",
+        orientation="h",
+        base=[x - 0.49 for x in columns],
+        x=[0.98] * len(cells),
+        y=rows,
+        width=0.9,
+        hovertext=hovers,
+        hoverinfo="text",
+        marker={
+            "color": list(map(math.log2, premiums)),
+            "colorscale": _SCALE,
+            "cmin": -1,
+            "cmax": 4,
+            "line": {"width": 0},
+            "pattern": hatching([each.caveat for each in found]) | overlay,
+        },
+    )
+    texts = ["★ " * each.is_lowest + _cell_text(each.found) for each in cells]
+    if max(columns) >= _COLUMNS_AT_FULL_SIZE:
+        texts = [f'<span style="font-size:78%">{each}</span>' for each in texts]
+    colours = ["#fff" if each > _DARK_FROM else _INK for each in premiums]
+    weights = [700 if each else 400 for each in stars]
+    figure.texts(columns, rows, texts, "middle center", color=colours, weight=weights)
+
+
+def _cell_text(each: Premium) -> str:
     if not each.caveat:
-        text = f"<b>★ {times(each.premium)}</b>" if is_lowest else times(each.premium)
-        return f'<span style="color:#fff">{text}</span>' if each.premium > _DARK_FROM else text
+        return times(each.premium)
     if each.plotted is None:
         return "⚠ no words"
     is_inherited = each.caveat.endswith("baseline")
