@@ -2,6 +2,7 @@
 
 import ast
 import re
+from copy import deepcopy
 
 import pytest
 from doctor_kinds import BROKEN, HEALTHY, TWO
@@ -25,6 +26,15 @@ def tokenizers_stay_loaded():
     return [open_spec(spec) for spec in HUB]
 
 
+def assert_python_rewrites_as_the_click_does(setup, finding):
+    fields = ("texts", "pairs", "messages")
+    if finding.remedy.changes.keys() & set(fields):
+        names = {each: deepcopy(getattr(setup, each)) for each in fields if getattr(setup, each)}
+        exec(finding.fix, names)
+        clicked = finding.remedy.applied_to(setup)
+        assert [names.get(each, []) for each in fields] == [getattr(clicked, f) for f in fields]
+
+
 def name(case):
     return case.get("name") or "+".join(case["expect"]) or "healthy"
 
@@ -45,6 +55,7 @@ def test_a_case_gets_its_findings_and_each_one_click_fix_ends_its_own(case, tmp_
     assert case["expect"] or not alarms(findings)
     for finding in findings:
         assert ast.parse(finding.fix).body
+        assert_python_rewrites_as_the_click_does(Setup.from_dict(given), finding)
         if finding.remedy.changes and (
             finding.code in case["expect"] or finding.severity != "note"
         ):
@@ -83,6 +94,7 @@ def test_any_text_gets_findings_that_hold(spec, texts):
     for finding in findings:
         assert ast.parse(finding.fix).body
         assert len(finding.message.encode().splitlines()) == 1
+        assert_python_rewrites_as_the_click_does(Setup(spec, texts=texts), finding)
     if tokenizer.has_ids and "unknown-token" not in codes(findings):
         encodings = tokenizer.encode_each(texts)
         is_changed = any(tokenizer.decode(each.ids) != each.text for each in encodings)
@@ -165,6 +177,54 @@ def test_a_fix_in_python_runs_on_the_real_library(monkeypatch):
     names = {}
     exec(only("pad-missing", diagnose(setup)).fix, names)
     assert len({len(ids) for ids in names["tokenizer"](TWO, padding=True).input_ids}) == 1
+
+
+FAMILY, PERSIAN = "👨\u200d👩\u200d👧", "می\u200cروم"
+
+
+@pytest.mark.parametrize(
+    ("spec", "code", "before", "after"),
+    [
+        (
+            GPT2,
+            "unicode-hazard",
+            {
+                "texts": [f"a\u200db {FAMILY}", f"c\u200cd\u2028{PERSIAN}"],
+                "pairs": ["\ufeffe", "f"],
+            },
+            {"texts": [f"ab {FAMILY}", f"cd\n{PERSIAN}"], "pairs": ["e", "f"]},
+        ),
+        (
+            GPT2,
+            "unicode-hazard",
+            {"texts": [["cafe\u0301", "x"]], "call": {"is_split_into_words": True}},
+            {"texts": [["café", "x"]]},
+        ),
+        (
+            SMOL,
+            "unicode-hazard",
+            {"messages": [{"role": "user", "content": "a\u200bb"}]},
+            {"messages": [{"role": "user", "content": "ab"}]},
+        ),
+        (
+            BERT,
+            "special-doubled",
+            {"texts": ["[CLS] [CLS]a", " b"]},
+            {"texts": ["a", " b"]},
+        ),
+        (
+            T5,
+            "special-doubled",
+            {"texts": ["a</s></s>", "b</s>", "c "], "call": {"add_special_tokens": False}},
+            {"texts": ["a</s>", "b</s>", "c "]},
+        ),
+    ],
+)
+def test_a_fix_to_the_text_changes_only_what_is_wrong_in_python_too(spec, code, before, after):
+    setup = Setup(spec, **before)
+    finding = only(code, diagnose(setup))
+    assert finding.remedy.changes == after
+    assert_python_rewrites_as_the_click_does(setup, finding)
 
 
 def test_text_that_looks_like_code_stays_text_in_a_fix():

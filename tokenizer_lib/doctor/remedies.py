@@ -1,8 +1,11 @@
 """Remedies that change the setup, each with the Python that makes the same change."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
+
+import regex
 
 from tokenizer_lib.backends.huggingface import HuggingFaceTokenizer
 from tokenizer_lib.doctor.exam import Exam, with_texts
@@ -12,6 +15,8 @@ from tokenizer_lib.setups import Setup
 from tokenizer_lib.snippets import call_code, loading_lines
 
 _SECTIONS = ("load", "chat", "call", "decode")
+# Unicode properties, and looking behind by a varying length.
+_BEYOND_RE = re.compile(r"\\p\{|\(\?<")
 
 DROP: Any = object()
 """As an option's new value: leave the option out."""
@@ -63,11 +68,50 @@ def set_added_token(exam: Exam, advice: str, content: str, **flags: bool) -> Rem
     return Remedy(advice, python, {"add_tokens": tokens} if tokens != given else {})
 
 
-def rewrite_texts(exam: Exam, advice: str, python: str, change: Callable[[str], str]) -> Remedy:
-    after = with_texts(exam.setup, change)
-    fields = ("texts", "pairs", "messages")
-    changes = {f: getattr(after, f) for f in fields if getattr(after, f) != getattr(exam.setup, f)}
-    return Remedy(advice, python, changes)
+def rewrite_texts(
+    exam: Exam, advice: str, expression: str, change: Callable[[str], str], module: str = ""
+) -> Remedy:
+    """`expression` is `change` as Python, on the name `text`, and may use `module`."""
+    setup, after = exam.setup, with_texts(exam.setup, change)
+    given = {f: getattr(setup, f) for f in ("texts", "pairs", "messages") if getattr(setup, f)}
+    lines = [f"import {module}\n"] * bool(module)
+    for field, rows in (given or {"texts": exam.texts}).items():
+        if field == "messages":
+            lines += [
+                "for message in messages:",
+                '    if isinstance(text := message.get("content"), str):',
+                f'        message["content"] = {expression}',
+            ]
+        elif isinstance(rows[0], str):
+            lines.append(f"{field} = [{expression} for text in {field}]")
+        else:
+            lines.append(f"{field} = [[{expression} for text in words] for words in {field}]")
+    changes = {f: getattr(after, f) for f, rows in given.items() if getattr(after, f) != rows}
+    return Remedy(advice, "\n".join(lines), changes)
+
+
+def replace_in_texts(exam: Exam, advice: str, replacements: Mapping[str, str]) -> Remedy:
+    """Replace the matches of each pattern in turn, with plain text."""
+    library = regex if any(map(_BEYOND_RE.search, replacements)) else re
+    swaps = [(pattern, new.replace("\\", r"\\")) for pattern, new in replacements.items()]
+
+    def change(text: str) -> str:
+        for pattern, new in swaps:
+            text = library.sub(pattern, new, text)
+        return text
+
+    expression = "text"
+    for pattern, new in swaps:
+        fits_raw = pattern.isprintable() and '"' not in pattern
+        literal = f'r"{pattern}"' if fits_raw else ascii(pattern)
+        expression = f"{library.__name__}.sub({literal}, {new!a}, {expression})"
+    return rewrite_texts(exam, advice, expression, change, library.__name__)
+
+
+def any_of(characters: Iterable[str]) -> str:
+    """A pattern for these characters, none of which need be visible."""
+    codes = sorted(map(ord, characters))
+    return "[" + "".join(f"\\u{c:04x}" if c < 0x10000 else f"\\U{c:08x}" for c in codes) + "]"
 
 
 def edit_file(name: str, advice: str, *statements: str) -> Remedy:

@@ -18,7 +18,7 @@ from tokenizer_lib.doctor.findings import (
     quote,
 )
 from tokenizer_lib.doctor.passages import Passage
-from tokenizer_lib.doctor.remedies import rewrite_texts, set_options
+from tokenizer_lib.doctor.remedies import any_of, replace_in_texts, set_options
 from tokenizer_lib.encoding import Kind
 
 _UNSEEN = regex.compile(r"[\s\p{M}\p{C}\p{Default_Ignorable_Code_Point}\ufffd▁]+")
@@ -142,15 +142,11 @@ def _stage(exam: Exam, passage: Passage, decoded: str) -> _Change:
         return _Change("normalizer", False)
     normal = backend.normalizer.normalize_str(text) if backend.normalizer else text
     if dropped := _dropped(backend, normal):
-        python = (
-            f"texts = [text.translate(dict.fromkeys({list(map(ord, dropped))})) for text in texts]"
-        )
-        table = dict.fromkeys(map(ord, dropped))
         advice = "Take such characters out first, so that the loss is your choice."
         return _Change(
             "model",
             not exam.is_probing,
-            rewrite_texts(exam, advice, python, lambda each: each.translate(table)),
+            replace_in_texts(exam, advice, {any_of(dropped): ""}),
             f"The vocabulary has no token for {listed(list(map(quote, dropped)))} and no unknown "
             "token, so it is dropped without a trace.",
         )

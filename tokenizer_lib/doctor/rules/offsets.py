@@ -1,16 +1,16 @@
 """Offsets that point at other text than their token's."""
 
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import cache
 
 import regex
 
 from tokenizer_lib.backends.huggingface import HuggingFaceTokenizer
 from tokenizer_lib.doctor.exam import Exam
 from tokenizer_lib.doctor.findings import Finding, Remedy, quote
-from tokenizer_lib.doctor.remedies import rewrite_texts
+from tokenizer_lib.doctor.remedies import replace_in_texts
 from tokenizer_lib.doctor.rules.fidelity import skeleton
-from tokenizer_lib.doctor.rules.unicode import CONTROLS, strip_python
+from tokenizer_lib.doctor.rules.unicode import CONTROLS
 
 
 def offsets_wrong(exam: Exam) -> Iterator[Finding]:
@@ -47,9 +47,7 @@ def offsets_wrong(exam: Exam) -> Iterator[Finding]:
             message += f" It is at {passage.start + true_start}–{passage.start + true_end}."
         if regex.search(CONTROLS, text):
             message += " A character that the tokenizer drops shifts the offsets after it."
-            advice = "Strip control characters first."
-            strip = partial(regex.sub, CONTROLS, "")
-            remedy = rewrite_texts(exam, advice, strip_python(CONTROLS), strip)
+            remedy = replace_in_texts(exam, "Strip control characters first.", {CONTROLS: ""})
         else:
             remedy = Remedy(
                 "Normalize the text yourself, and take the offsets on that.",

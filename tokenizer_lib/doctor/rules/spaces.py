@@ -66,13 +66,12 @@ def _glued_words(exam: Exam) -> Finding | None:
             and " " not in exam.tokenizer.decode(_ids(exam, first) + _ids(exam, second)).strip()
         ):
             spaced = _ids(exam, " ".join(words[:20]))
-            python = 'texts = [[" " + word for word in words] for words in texts]'
             return _finding(
                 "warning",
                 "Each word is encoded as if no space came before it, so the words are glued "
                 f"together: {quote(exam.tokenizer.decode(ids[:20]))}.",
                 _prefix_space(exam)
-                or rewrite_texts(exam, "Give each word its space.", python, lambda w: f" {w}"),
+                or rewrite_texts(exam, "Give each word its space.", '" " + text', " {}".format),
                 side_by_side(
                     (exam.name(sample), exam.tokenizer, ids),
                     ("as a sentence", exam.tokenizer, spaced),
@@ -96,8 +95,7 @@ def _text_within_text(exam: Exam, passages: list[Passage]) -> Finding | None:
         if not found or _holds(whole.ids, part.ids) or (is_twin and part.text != words):
             continue
         if is_twin:
-            python = "texts = [text.strip() for text in texts]"
-            remedy = rewrite_texts(exam, "Space the texts alike.", python, str.strip)
+            remedy = rewrite_texts(exam, "Space the texts alike.", "text.strip()", str.strip)
         else:
             remedy = _BY_OFFSETS
         return _finding(
@@ -145,12 +143,11 @@ def _edge(exam: Exam, passages: list[Passage]) -> Finding | None:
                 if text.startswith(" ")
                 else "ends in a space, which would have belonged to the next word's token"
             )
-            python = 'texts = [text.strip(" ") for text in texts]'
             advice = "Strip the space, unless the text continues another."
             return _finding(
                 "note",
                 f"{passage.name.capitalize()} {effect}.",
-                rewrite_texts(exam, advice, python, lambda each: each.strip(" ")),
+                rewrite_texts(exam, advice, 'text.strip(" ")', lambda each: each.strip(" ")),
                 side_by_side(
                     (passage.name, exam.tokenizer, passage.ids), ("stripped", exam.tokenizer, bare)
                 ),

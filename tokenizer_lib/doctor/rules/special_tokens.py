@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from itertools import pairwise
 
 from tokenizer_lib.doctor.exam import Exam
 from tokenizer_lib.doctor.findings import Evidence, Finding, Remedy, listed, quote
 from tokenizer_lib.doctor.passages import Passage, passages, sources
-from tokenizer_lib.doctor.remedies import DROP, python_line, rewrite_texts, set_options
+from tokenizer_lib.doctor.remedies import DROP, python_line, replace_in_texts, set_options
 from tokenizer_lib.doctor.written import own_tokens
 from tokenizer_lib.encoding import Kind
 
@@ -48,7 +47,11 @@ def _doubled(exam: Exam, sample: int, own: list[int], ids: list[int], twin: list
         advice = "Take one of the two out of the template or the message."
         remedy = Remedy(advice, "print(tokenizer.chat_template)")
     else:
-        remedy = _strip_from_texts(exam, piece, is_end, "" if is_added else piece)
+        # Bounded, since the search tries it at every place in the text.
+        spelt, times = re.escape(piece), "{1,16}"
+        run = rf"(?:{spelt}\s*){times}\Z" if is_end else rf"^(?:\s*{spelt}){times}"
+        advice = f"Take the extra {quote(piece)} out of the text."
+        remedy = replace_in_texts(exam, advice, {run: "" if is_added else piece})
     return Finding(
         "special-doubled",
         "error",
@@ -58,20 +61,6 @@ def _doubled(exam: Exam, sample: int, own: list[int], ids: list[int], twin: list
         remedy,
         [Evidence.around(exam.name(sample), exam.tokenizer, ids, twin)],
     )
-
-
-def _strip_from_texts(exam: Exam, piece: str, is_end: bool, kept: str) -> Remedy:
-    def strip(text: str) -> str:
-        bare = text
-        while (bare.rstrip().endswith if is_end else bare.lstrip().startswith)(piece):
-            bare = (
-                bare.rstrip().removesuffix(piece) if is_end else bare.lstrip().removeprefix(piece)
-            )
-        return text if bare == text else bare + kept if is_end else kept + bare
-
-    method = "rstrip().removesuffix" if is_end else "lstrip().removeprefix"
-    python = f"texts = [text.{method}({piece!r}) for text in texts]"
-    return rewrite_texts(exam, f"Take the extra {quote(piece)} out of the text.", python, strip)
 
 
 def special_in_text(exam: Exam) -> Iterator[Finding]:
@@ -123,12 +112,10 @@ def _as_plain_text(exam: Exam, pieces: list[str]) -> Remedy:
     if not any(exam.is_special(each) for encoding in split for each in encoding.ids or ()):
         advice = "If the text comes from users, read special tokens in it as plain text."
         return set_options(exam, advice, call={"split_special_tokens": True})
-    pattern = "|".join(map(re.escape, pieces))
-    return rewrite_texts(
+    return replace_in_texts(
         exam,
         "Take it out of the text. The model has it as a piece, so split_special_tokens fails too.",
-        f'import re\n\ntexts = [re.sub({pattern!r}, " ", text) for text in texts]',
-        partial(re.sub, pattern, " "),
+        {"|".join(map(re.escape, pieces)): " "},
     )
 
 

@@ -1,7 +1,7 @@
 """Characters that cannot be seen, and texts that look alike and are not."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import partial
 from itertools import islice
 
@@ -18,7 +18,7 @@ from tokenizer_lib.doctor.findings import (
     quote,
     side_by_side,
 )
-from tokenizer_lib.doctor.remedies import rewrite_texts
+from tokenizer_lib.doctor.remedies import any_of, replace_in_texts, rewrite_texts
 
 CONTROLS = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]"
 
@@ -31,23 +31,23 @@ _JOINING = (
 )
 _UNSPACED = r"[\p{Line_Break=Complex_Context}\p{Javanese}\p{Balinese}\p{Tibetan}]"
 _RIGHT_TO_LEFT = r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]"
-# Where an invisible character is part of an emoji or of correct spelling.
-_IN_PLACE = regex.compile(
-    "|".join(
-        [
-            r"(?<=[\p{Extended_Pictographic}\p{Emoji_Modifier}]\ufe0f?)\u200d\p{Extended_Pictographic}",
-            r"(?<=[\p{Emoji}\p{So}\p{Sm}])[\ufe0e\ufe0f]",
-            r"(?<=\U0001f3f4[\U000e0020-\U000e007e]{0,8})[\U000e0020-\U000e007f]",
-            r"(?<=\p{Han})[\ufe00-\ufe0f\U000e0100-\U000e01ef]",
-            r"(?<=\p{Myanmar})\ufe00",
-            r"(?<=\p{Mongolian})[\u180b-\u180f]",
-            rf"(?<=[^\p{{Latin}}\p{{Common}}])(?<={_JOINING}|\p{{M}}|\p{{InSC=Vowel_Independent}})[\u200c\u200d]",
-            rf"(?<={_UNSPACED})[\u200b\u200c]",
-            rf"(?<={_RIGHT_TO_LEFT}.{{0,12}})[\u200e\u200f\u061c]",
-            rf"[\u200e\u200f\u061c].{{0,12}}{_RIGHT_TO_LEFT}",
-        ]
-    )
-)
+# Invisible characters, and where they are part of an emoji or of correct spelling.
+_PLACES = {
+    r"\u200d": (
+        r"(?<=[\p{Extended_Pictographic}\p{Emoji_Modifier}]\ufe0f?).\p{Extended_Pictographic}"
+    ),
+    r"[\ufe0e\ufe0f]": r"(?<=[\p{Emoji}\p{So}\p{Sm}])",
+    r"[\U000e0020-\U000e007f]": r"(?<=\U0001f3f4[\U000e0020-\U000e007e]{0,8})",
+    r"[\ufe00-\ufe0f\U000e0100-\U000e01ef]": r"(?<=\p{Han})",
+    r"\ufe00": r"(?<=\p{Myanmar})",
+    r"[\u180b-\u180f]": r"(?<=\p{Mongolian})",
+    r"[\u200c\u200d]": (
+        rf"(?<=[^\p{{Latin}}\p{{Common}}])(?<={_JOINING}|\p{{M}}|\p{{InSC=Vowel_Independent}})"
+    ),
+    r"[\u200b\u200c]": rf"(?<={_UNSPACED})",
+    r"[\u200e\u200f\u061c]": rf"(?:(?<={_RIGHT_TO_LEFT}.{{0,12}})|.{{1,13}}{_RIGHT_TO_LEFT})",
+}
+_IN_PLACE = regex.compile("|".join(f"(?={each}){place}" for each, place in _PLACES.items()))
 _REACH = 16
 _ROWS_WEIGHED = 8
 
@@ -56,10 +56,6 @@ def _hazard(
     severity: Severity, title: str, message: str, remedy: Remedy, evidence: list[Evidence]
 ) -> Finding:
     return Finding("unicode-hazard", severity, title, message, remedy, evidence)
-
-
-def strip_python(pattern: str, replacement: str = "") -> str:
-    return f'import re\n\ntexts = [re.sub(r"{pattern}", {replacement!a}, text) for text in texts]'
 
 
 def _named(character: str) -> str:
@@ -93,32 +89,24 @@ def lone_surrogates(exam: Exam) -> Iterator[Finding]:
                 f"Character {found.start():,} of {name} is U+{ord(found[0]):04X}, a lone "
                 f"surrogate: {quote(_around(text, found.start()))}. It is left when UTF-16 is cut "
                 "inside an emoji. It has no bytes, and the library's error does not say so.",
-                rewrite_texts(
-                    exam,
-                    "Replace it with U+FFFD.",
-                    strip_python(r"[\ud800-\udfff]", "\ufffd"),
-                    partial(SURROGATE.sub, "\ufffd"),
-                ),
+                replace_in_texts(exam, "Replace it with U+FFFD.", {r"[\ud800-\udfff]": "\ufffd"}),
                 [],
             )
             return
 
 
-def _is_stray(found: regex.Match[str]) -> bool:
-    return not _IN_PLACE.match(found.string, found.start())
+def _strays(text: str) -> Iterator[regex.Match[str]]:
+    return (each for each in _HIDDEN.finditer(text) if not _IN_PLACE.match(text, each.start()))
 
 
-def _without_strays(text: str) -> str:
-    def replacement(found: regex.Match[str]) -> str:
-        return (
-            found[0]
-            if not _is_stray(found)
-            else "\n"
-            if len(f"a{found[0]}b".splitlines()) > 1
-            else ""
-        )
-
-    return _HIDDEN.sub(replacement, text)
+def _removal(strays: Collection[str]) -> dict[str, str]:
+    """Patterns with their replacements. A separator of lines stays one, and so does an emoji."""
+    breaks = {each for each in strays if len(f"a{each}b".splitlines()) > 1}
+    removal = {}
+    if others := "".join(set(strays) - breaks):
+        spared = (f"(?!(?={c}){place})" for c, place in _PLACES.items() if regex.search(c, others))
+        removal["".join(spared) + any_of(others)] = ""
+    return removal | ({any_of(breaks): "\n"} if breaks else {})
 
 
 def hidden_characters(exam: Exam) -> Iterator[Finding]:
@@ -136,19 +124,25 @@ def _gravest(findings: Iterator[Finding]) -> list[Finding]:
 
 
 def _invisibles(exam: Exam) -> Iterator[Finding]:
+    everywhere = {each[0] for source in exam.sources for each in _strays(source.text)}
+    if not everywhere:
+        return
+    removal = _removal(everywhere)
+    remedy = replace_in_texts(exam, "Strip them first.", removal)
     for name, text, _ in exam.sources:
-        if first := next(filter(_is_stray, _HIDDEN.finditer(text)), None):
-            near = text[max(0, first.start() - _REACH) : first.start() + 2_000]
-            strays = list(dict.fromkeys(m[0] for m in _HIDDEN.finditer(near) if _is_stray(m)))
-            evidence = _effect(exam, near, _without_strays(near), ("as given", "without"))
-            pattern = f"[{''.join(strays).encode('unicode_escape').decode()}]"
+        if first := next(_strays(text), None):
+            near = clean = text[max(0, first.start() - _REACH) : first.start() + 2_000]
+            strays = list(dict.fromkeys(each[0] for each in _strays(near)))
+            for pattern, new in removal.items():
+                clean = regex.sub(pattern, new, clean)
+            evidence = _effect(exam, near, clean, ("as given", "without"))
             yield _hazard(
                 "note" if evidence is None else "warning",
                 "The text holds invisible characters",
                 f"{name.capitalize()} holds {listed(list(map(_named, strays)), 3)}, first at "
                 f"character {first.start():,}: {quote(_around(text, first.start()))}. "
                 + ("This tokenizer drops it." if evidence is None else "It changes the tokens."),
-                rewrite_texts(exam, "Strip them first.", strip_python(pattern), _without_strays),
+                remedy,
                 evidence or [],
             )
 
@@ -164,11 +158,10 @@ def _odd_spaces(exam: Exam) -> Iterator[Finding]:
                     "A space is not a plain one",
                     f"Character {first.start():,} of {name} is {_named(first[0])}, which looks "
                     "like a space and gets other tokens.",
-                    rewrite_texts(
+                    replace_in_texts(
                         exam,
                         "If that is not meant, make it a plain space.",
-                        strip_python(_ODD_SPACE.pattern, " "),
-                        partial(_ODD_SPACE.sub, " "),
+                        {_ODD_SPACE.pattern: " "},
                     ),
                     evidence,
                 )
@@ -201,9 +194,9 @@ def _uncomposed(exam: Exam) -> Iterator[Finding]:
             rewrite_texts(
                 exam,
                 "Normalize to NFC first.",
-                "import unicodedata\n\n"
-                'texts = [unicodedata.normalize("NFC", text) for text in texts]',
+                'unicodedata.normalize("NFC", text)',
                 compose,
+                "unicodedata",
             ),
             evidence or [],
         )
