@@ -12,6 +12,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
@@ -66,8 +67,8 @@ def row(*cells: object, is_heading: bool = False) -> None:
 
 
 @contextmanager
-def serving(*, kept_seconds: int = 3600) -> Iterator[tuple[str, int]]:
-    """The app's address and process ID, as soon as it accepts connections.
+def serving(script: Path | None = None, *, kept_seconds: int = 3600) -> Iterator[tuple[str, int]]:
+    """The address and process ID of the app or of a `script`, as soon as it accepts connections.
 
     A visitor is kept for `kept_seconds` after leaving: the full room types on with no tabs.
     """
@@ -75,8 +76,13 @@ def serving(*, kept_seconds: int = 3600) -> Iterator[tuple[str, int]]:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     command = [sys.executable, "-m", "tokenizer_lib", "--no-browser", "--port", str(port)]
+    if script:
+        options = ["--server.headless=true", f"--server.port={port}"]
+        command = [sys.executable, "-m", "streamlit", "run", str(script), *options]
     patient = os.environ | {"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": str(kept_seconds)}
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=patient) as server:
+    # From the project's root, a script gets the app's Streamlit settings too.
+    root = Path(__file__).parents[1]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=patient, cwd=root) as server:
         try:
             while server.poll() is None:
                 with socket.socket() as probe:

@@ -4,8 +4,9 @@ import argparse
 import statistics
 from collections import defaultdict
 from collections.abc import Iterator
+from pathlib import Path
 
-from playwright.sync_api import Locator, Page
+from playwright.sync_api import Browser, Locator, Page
 
 from benchmarks.harness import browsing, open_tab, row, serving
 
@@ -52,12 +53,27 @@ def run(arguments: argparse.Namespace) -> None:
                 times[title][""].append(_timed(link))
                 for name, target in _clicks(page):
                     times[title][name].append(_timed(target))
+        bare = _bare_select_boxes(browser)
     row("ms", "page change", "clicks", "their median", f"over {_TARGET_MS}", is_heading=True)
     for title, rounds in times.items():
         warm = {name: statistics.median(each[1:]) for name, each in rounds.items()}
         change, median = warm.pop(""), statistics.median(warm.values())
         slow = [f"{name}: {ms:.0f}" for name, ms in warm.items() if ms > _TARGET_MS]
         row(title, f"{change:.0f}", len(warm), f"{median:.0f}", "; ".join(slow))
+    for name, ms in bare.items():
+        row(f"bare Streamlit, a select box and {name}", "", 2, f"{ms:.0f}", "")
+
+
+def _bare_select_boxes(browser: Browser) -> dict[str, float]:
+    times = {}
+    with serving(Path(__file__).with_name("bare_page.py")) as (url, _):
+        for name, query in {"a line of text": "", "two charts": "?charts=1"}.items():
+            page = open_tab(browser, url + query, '[data-testid="stSelectbox"]')
+            page.wait_for_timeout(3000)
+            clicks = [_timed(target) for _ in range(1 + _ROUNDS) for _, target in _clicks(page)]
+            times[name] = statistics.median(clicks[2:])
+            page.close()
+    return times
 
 
 def _clicks(page: Page) -> Iterator[Click]:
