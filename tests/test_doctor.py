@@ -9,7 +9,20 @@ from doctor_kinds import BROKEN, HEALTHY, TWO
 from doctor_support import alarms, edited_copy, read_cases, setup_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import BERT, EVERY, GPT2, HUB, ROOT, SMOL, T5, hard_texts, open_spec, reference, shared
+from support import (
+    BERT,
+    EVERY,
+    GPT2,
+    HUB,
+    ROBERTA,
+    ROOT,
+    SMOL,
+    T5,
+    hard_texts,
+    open_spec,
+    reference,
+    shared,
+)
 
 from tokenizer_lib import PlaygroundError, Setup, diagnose
 from tokenizer_lib.doctor.diagnosis import examine
@@ -179,6 +192,20 @@ def test_a_fix_in_python_runs_on_the_real_library(monkeypatch):
     assert len({len(ids) for ids in names["tokenizer"](TWO, padding=True).input_ids}) == 1
 
 
+def test_a_fix_that_swaps_the_tokenizer_or_its_template_runs_on_the_real_library():
+    names = {}
+    exec(
+        only("length-blowup", diagnose(Setup(GPT2, texts=["今天天气很好，我们去公园。"]))).fix,
+        names,
+    )
+    assert names["tokenizer"]("今天").input_ids
+
+    right = "{% for m in messages %}<|im_start|>{{ m.content }}<|im_end|>{% endfor %}"
+    wrong = Setup(SMOL, load={"chat_template": right.replace("start|>", "start>")})
+    exec(only("template-marker-misspelt", diagnose(wrong)).fix, names)
+    assert names["tokenizer"].chat_template == right
+
+
 FAMILY, PERSIAN = "👨\u200d👩\u200d👧", "می\u200cروم"
 
 
@@ -211,6 +238,24 @@ FAMILY, PERSIAN = "👨\u200d👩\u200d👧", "می\u200cروم"
             "special-doubled",
             {"texts": ["[CLS] [CLS]a", " b"]},
             {"texts": ["a", " b"]},
+        ),
+        (
+            ROBERTA,
+            "special-doubled",
+            {"texts": ["<s>Who?</s>"], "pairs": ["<s>Me.</s>"]},
+            {"texts": ["Who?"], "pairs": ["Me."]},
+        ),
+        (
+            ROBERTA,
+            "special-doubled",
+            {"texts": ["<s>a b c d e</s>"], "call": {"truncation": True, "max_length": 5}},
+            {"texts": ["a b c d e"]},
+        ),
+        (
+            SMOL,
+            "special-doubled",
+            {"messages": [{"role": "assistant", "content": "yo<|im_end|>"}]},
+            {"messages": [{"role": "assistant", "content": "yo"}]},
         ),
         (
             T5,

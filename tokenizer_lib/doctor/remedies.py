@@ -18,6 +18,7 @@ _SECTIONS = ("load", "chat", "call", "decode")
 # Unicode properties, and looking behind by a varying length.
 _BEYOND_RE = re.compile(r"\\p\{|\(\?<")
 
+EDIT_TEMPLATE = "print(tokenizer.chat_template)\ntokenizer.chat_template = ...  # the edited text"
 DROP: Any = object()
 """As an option's new value: leave the option out."""
 

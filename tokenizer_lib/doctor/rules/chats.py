@@ -8,10 +8,9 @@ from tokenizer_lib.chat import Chat, chat_template
 from tokenizer_lib.doctor import probes
 from tokenizer_lib.doctor.exam import Exam
 from tokenizer_lib.doctor.findings import Evidence, Finding, Remedy, quote
-from tokenizer_lib.doctor.remedies import set_options
+from tokenizer_lib.doctor.remedies import EDIT_TEMPLATE, set_options
 from tokenizer_lib.encoding import Kind
 
-_EDIT_TEMPLATE = "tokenizer.chat_template = edited_template"
 _MARKER = re.compile(r"<[|｜]\s?[\w▁-]{1,40}(?:\s?[|｜]>?|>)|<[\w▁-]{1,40}[|｜]>")
 
 
@@ -39,7 +38,7 @@ def turn_ending(exam: Exam) -> Iterator[Finding]:
     ender = next((each for each in tail_ids if kinds.get(each) in (Kind.SPECIAL, Kind.ADDED)), None)
     places = [i for i, each in enumerate(ids) if each == ender][-1:] or [len(ids) - 1]
     evidence = [Evidence.around("the assistant's turn", exam.tokenizer, ids, places)]
-    append_eos = Remedy("Write {{ eos_token }} after the assistant's content.", _EDIT_TEMPLATE)
+    append_eos = Remedy("Write {{ eos_token }} after the assistant's content.", EDIT_TEMPLATE)
     if not tail.strip():
         if eos.id not in exam.after:
             yield Finding(
@@ -98,20 +97,24 @@ def marker_misspelt(exam: Exam) -> Iterator[Finding]:
         if meant is None or any(piece and piece in written for piece in pieces):
             continue
         ids = exam.tokenizer.encode(written, add_special_tokens=False).ids or []
-        mended = _MARKER.sub(lambda found: meant if found[0] == written else found[0], template)  # noqa: B023
         yield Finding(
             "template-marker-misspelt",
             "warning",
             "The template misspells a special token",
             f"The template writes {quote(written)}, which is plain text of {len(ids)} tokens. "
             f"The token is spelt {quote(meant)}.",
-            Remedy(
-                f"Write {quote(meant)} in the template.",
-                _EDIT_TEMPLATE,
-                {"chat": exam.setup.chat | {"chat_template": mended}} if exam.chat else {},
-            ),
+            _respelling(exam, template, written, meant),
             [Evidence.around("the marker", exam.tokenizer, ids, range(len(ids)))],
         )
+
+
+def _respelling(exam: Exam, template: str, written: str, meant: str) -> Remedy:
+    advice = f"Write {quote(meant)} in the template."
+    mended = _MARKER.sub(lambda found: meant if found[0] == written else found[0], template)
+    if "chat_template" in exam.setup.chat:
+        return set_options(exam, advice, chat={"chat_template": mended})
+    changes = {"chat": exam.setup.chat | {"chat_template": mended}} if exam.chat else {}
+    return Remedy(advice, f"tokenizer.chat_template = {mended!r}", changes)
 
 
 def _letters(marker: str) -> str:
@@ -131,7 +134,7 @@ def assistant_mask_empty(exam: Exam) -> Iterator[Finding]:
         remedy = Remedy(
             "Put {% generation %} and {% endgeneration %} around the assistant's content and "
             "the token that ends it.",
-            _EDIT_TEMPLATE,
+            EDIT_TEMPLATE,
         )
     elif any(mask):
         cause = "Truncation cut off all of the assistant's tokens."

@@ -15,6 +15,7 @@ from tokenizer_lib.errors import PlaygroundError
 from tokenizer_lib.loading import is_offline_ready, open_tokenizer
 from tokenizer_lib.phrases import counted
 from tokenizer_lib.recipes import Recipe
+from tokenizer_lib.snippets import loading_lines
 
 # Quickest to open first. They are only measured, so none is downloaded for it.
 _CHINESE = "google-bert/bert-base-chinese"
@@ -22,6 +23,9 @@ _MULTILINGUAL = (
     "google-bert/bert-base-multilingual-cased",
     "tiktoken:o200k_base",
     "FacebookAI/xlm-roberta-base",
+)
+_FROM_THE_HUB = (
+    "from transformers import AutoTokenizer\n\ntokenizer = AutoTokenizer.from_pretrained({!r})"
 )
 _SAMPLE_CHARACTERS = 2_000
 _FEWEST_LETTERS = 4
@@ -67,11 +71,11 @@ def length_blowup(exam: Exam) -> Iterator[Finding]:
         return
     message = f"{counted(len(sample), 'character')} become {counted(len(ours), 'token')}"
     if [sample] != [source.text for source in exam.sources]:
-        message = f"In a sample, {message}"
+        message = f"In a sample with single spaces for all whitespace, {message}"
     if is_lost:
         message += f", and {lost:.0%} of the text is lost"
     evidence = [Evidence.around("this tokenizer", exam.tokenizer, ours.ids or [])]
-    spec = best.tokenizer.spec if best else rivals[0]
+    spec = best.tokenizer.spec if best else next(s for s in rivals if "/" in s)
     if best:
         message += f". {catalog.label(spec)} needs {len(best):,}."
         evidence.append(Evidence.around(catalog.label(spec), best.tokenizer, best.ids or []))
@@ -90,7 +94,7 @@ def length_blowup(exam: Exam) -> Iterator[Finding]:
         message,
         Remedy(
             f"A model keeps its tokenizer, so pick a model with one like {catalog.label(spec)}.",
-            f"from tokenizer_lib import load\n\ntokenizer = load({spec!r})",
+            "\n".join(loading_lines(best.tokenizer)) if best else _FROM_THE_HUB.format(spec),
             {"tokenizer": spec, "load": {}, "add_tokens": [], "loader": "auto"}
             if best and not exam.chat
             else {},

@@ -9,7 +9,7 @@ from tokenizer_lib.chat import chat_template
 from tokenizer_lib.doctor import known_options as known
 from tokenizer_lib.doctor.exam import Exam
 from tokenizer_lib.doctor.findings import Finding, Remedy, Severity, quote, visible
-from tokenizer_lib.doctor.remedies import DROP, python_line, set_options
+from tokenizer_lib.doctor.remedies import DROP, EDIT_TEMPLATE, python_line, set_options
 from tokenizer_lib.doctor.rules.lengths import truncates
 
 _EXPLAINED_ELSEWHERE = ("pad-missing", "stride-too-large", "truncation-impossible")
@@ -157,7 +157,7 @@ def call_fails(exam: Exam) -> Iterator[Finding]:
             continue
         if error.code in ("template-missing", "template-error", "stopped"):
             advice = "Give the tokenizer a template that renders this chat."
-            remedy = Remedy(advice, "tokenizer.chat_template = edited_template")
+            remedy = Remedy(advice, EDIT_TEMPLATE)
         else:
             advice = "Change the option that the message names."
             remedy = Remedy(advice, python_line(exam, exam.setup, "call"))

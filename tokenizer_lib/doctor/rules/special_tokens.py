@@ -8,7 +8,14 @@ from itertools import pairwise
 from tokenizer_lib.doctor.exam import Exam
 from tokenizer_lib.doctor.findings import Evidence, Finding, Remedy, listed, quote
 from tokenizer_lib.doctor.passages import Passage, passages, sources
-from tokenizer_lib.doctor.remedies import DROP, python_line, replace_in_texts, set_options
+from tokenizer_lib.doctor.remedies import (
+    DROP,
+    EDIT_TEMPLATE,
+    python_line,
+    replace_in_texts,
+    set_options,
+)
+from tokenizer_lib.doctor.rules.lengths import truncates
 from tokenizer_lib.doctor.written import own_tokens
 from tokenizer_lib.encoding import Kind
 
@@ -40,18 +47,25 @@ def _doubled(exam: Exam, sample: int, own: list[int], ids: list[int], twin: list
     is_added = ids[twin[0]] in (exam.after if is_end else exam.before)
     writer = "The chat template" if exam.chat else exam.name(sample).capitalize()
     cause = "writes one and the tokenizer adds another" if is_added else "writes it twice"
-    if is_added and (exam.chat or all({*exam.before, *exam.after} <= set(r) for r in exam.own)):
+    advice = f"Take the extra {quote(piece)} out of the text."
+    if exam.chat and _is_in_message(exam, piece, is_end):
+        writer, cause = "A message", "holds one, and the chat template writes another"
+        remedy = replace_in_texts(exam, advice, {_run_of([piece], is_end): ""})
+    elif is_added and (exam.chat or _is_wrapped_already(exam)):
         advice = "The text has its special tokens already, so add none."
         remedy = set_options(exam, advice, call={"add_special_tokens": False})
     elif exam.chat:
-        advice = "Take one of the two out of the template or the message."
-        remedy = Remedy(advice, "print(tokenizer.chat_template)")
+        remedy = Remedy("Take one of the two out of the template.", EDIT_TEMPLATE)
+    elif is_added:
+        runs = {
+            _run_of([exam.tokenizer.piece(each) or "" for each in added], at_end): ""
+            for added, at_end in ((exam.before, False), (exam.after, True))
+            if added
+        }
+        advice = "Take the special tokens out of the text, and let the tokenizer add them."
+        remedy = replace_in_texts(exam, advice, runs)
     else:
-        # Bounded, since the search tries it at every place in the text.
-        spelt, times = re.escape(piece), "{1,16}"
-        run = rf"(?:{spelt}\s*){times}\Z" if is_end else rf"^(?:\s*{spelt}){times}"
-        advice = f"Take the extra {quote(piece)} out of the text."
-        remedy = replace_in_texts(exam, advice, {run: "" if is_added else piece})
+        remedy = replace_in_texts(exam, advice, {_run_of([piece], is_end): piece})
     return Finding(
         "special-doubled",
         "error",
@@ -61,6 +75,25 @@ def _doubled(exam: Exam, sample: int, own: list[int], ids: list[int], twin: list
         remedy,
         [Evidence.around(exam.name(sample), exam.tokenizer, ids, twin)],
     )
+
+
+def _is_in_message(exam: Exam, piece: str, is_end: bool) -> bool:
+    content = exam.setup.messages[-1 if is_end else 0].get("content")
+    return isinstance(content, str) and bool(re.search(_run_of([piece], is_end), content))
+
+
+def _is_wrapped_already(exam: Exam) -> bool:
+    """Only the tokenizer knows what parts a pair, and keeps its closing token through a cut."""
+    before, after = list(exam.before), list(exam.after)
+    return not (exam.pairs or truncates(exam)) and all(
+        row[: len(before)] == before and row[len(row) - len(after) :] == after for row in exam.own
+    )
+
+
+def _run_of(pieces: list[str], is_end: bool) -> str:
+    """Bounded, since a search tries it at every place in the text."""
+    spelt, times = "|".join(map(re.escape, pieces)), "{1,16}"
+    return rf"(?:(?:{spelt})\s*){times}\Z" if is_end else rf"^(?:\s*(?:{spelt})){times}"
 
 
 def special_in_text(exam: Exam) -> Iterator[Finding]:
