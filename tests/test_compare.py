@@ -65,6 +65,12 @@ def test_no_tokens_is_not_the_fewest():
     assert [(place.name, place.rank) for place in places] == [("bytes", 1), (BERT, None)]
 
 
+def test_equals_share_a_rank():
+    twins = {"one": Measures(load(GPT2), "a cat"), "other": Measures(load(GPT2), "a cat")}
+    places = rank_tokenizers(measured("a cat", "bytes") | twins, "Short sequences")
+    assert [(each.name, each.rank) for each in places] == [("one", 1), ("other", 1), ("bytes", 3)]
+
+
 def test_the_goal_decides_the_order():
     found = measured("Tokenization is UNBELIEVABLY useful", "whitespace", "bytes", GPT2, BERT)
     firsts = {goal: rank_tokenizers(found, goal)[0].name for goal in list(GOALS)[:3]}

@@ -79,8 +79,8 @@ def test_a_tokenizer_that_throws_text_away_is_marked(spec, code):
 def test_the_lowest_premium_is_never_one_that_lost_the_text():
     found = {spec: declaration().premiums(load(spec), ["jpn"], "eng")[0] for spec in (T5, GPT2)}
     assert found[T5].premium < found[GPT2].premium
-    assert lowest_premium(found) == GPT2
-    assert lowest_premium({T5: found[T5]}) is None
+    assert lowest_premium(found) == [GPT2]
+    assert lowest_premium({T5: found[T5]}) == []
 
 
 def test_spaces_and_punctuation_are_not_words():

@@ -33,20 +33,22 @@ function axisMargins({ traces, layout: { xaxis = {}, yaxis = {}, showlegend } },
   };
 }
 
-/**
- * The server's layout, dressed for the element that it is drawn in. See `.chart .plot`.
- * A file is seen whole, and cannot carry the page's font.
- */
-export function themed(chart, plot, isForFile = false) {
-  const { layout, title, subtitle } = chart;
-  const { color: quiet, caretColor: ink, borderColor: line, backgroundColor: paper, fontFamily, fontSize } = getComputedStyle(plot);
+/** The heading's font, lines and height. A file is seen whole, and cannot carry the page's font. */
+export function headingOf({ title, subtitle }, plot, isForFile = false) {
+  const { fontFamily, fontSize } = getComputedStyle(plot);
   const family = isForFile ? 'Arial, "Liberation Sans", Helvetica, sans-serif' : fontFamily;
-  const { clientWidth: width, clientHeight: height } = plot;
-  const seenWidth = isForFile ? width : plot.parentElement.clientWidth;
+  const seenWidth = (isForFile ? plot : plot.parentElement).clientWidth;
   const size = parseFloat(fontSize);
   const titleLines = wrapped(title, `bold ${1.25 * size}px ${family}`, seenWidth - size);
   const subtitleLines = wrapped(subtitle, `${size - 1}px ${family}`, seenWidth - size);
-  const heading = size * (2 + 1.65 * titleLines.length + 1.4 * subtitleLines.length);
+  return { family, size, titleLines, subtitleLines, room: size * (2 + 1.65 * titleLines.length + 1.4 * subtitleLines.length) };
+}
+
+/** The server's layout, dressed for the element that it is drawn in. See `.chart .plot`. */
+export function themed(chart, plot, { family, size, titleLines, subtitleLines, room }) {
+  const { layout } = chart;
+  const { color: quiet, caretColor: ink, borderColor: line, backgroundColor: paper } = getComputedStyle(plot);
+  const { clientWidth: width, clientHeight: height } = plot;
   const needed = axisMargins(chart, size, family);
   const margin = (side) => Math.max(Math.min(needed[side], width / 2), ((layout.margin?.[side] ?? 0) * size) / 14);
   const axis = { automargin: true, ticks: "", linecolor: line, gridcolor: line, zerolinecolor: line, title: { font: { size }, standoff: size } };
@@ -54,7 +56,7 @@ export function themed(chart, plot, isForFile = false) {
     ...layout,
     width,
     height,
-    margin: { t: heading + margin("t"), r: margin("r"), l: margin("l"), b: margin("b"), pad: 6 },
+    margin: { t: room + margin("t"), r: margin("r"), l: margin("l"), b: margin("b"), pad: 6 },
     title: {
       text: `<b>${titleLines.join(" <br>")}</b>`,
       font: { size: 1.25 * size, color: ink },

@@ -32,7 +32,7 @@ export function showCounts(slots, counts, { maxLength, hasIds }) {
   show("bytes", formatCount(bytes), plural(bytes, "byte"));
   show("words", formatCount(words), plural(words, "word"));
   show("ratio", tokens && (characters / tokens).toFixed(2), "characters a token");
-  show("unknown", hasIds && percent(unknown / (tokens || 1)), "unknown", unknown > 0);
+  show("unknown", hasIds && percent(unknown / (tokens || 1)), "of tokens unknown", unknown > 0);
   show("used", maxLength && percent(tokens / maxLength), `of ${formatCount(maxLength)} max length`, tokens > maxLength);
   show("crlfs", crlfs && formatCount(crlfs), `${plural(crlfs, "CRLF")} kept`);
 }

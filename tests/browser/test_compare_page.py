@@ -103,6 +103,13 @@ def test_a_corpus_run_can_be_cancelled(visit):
     expect(page.get_by_role("button", name="Go on")).to_be_visible()
 
 
+def test_tokenizers_shown_together_differ_in_colour_after_a_long_visit(visit):
+    seen = ["bytes", *(f"earlier {number}" for number in range(11)), "chars"]
+    settings = {"compare.tokenizers": ["bytes", "chars"], "stage.coloured": seen}
+    page = visit("/compare", state={"settings": settings})
+    assert len(set(bars(page, "sequence-length")["marker"]["color"])) == 2
+
+
 def test_a_tokenizer_keeps_its_colour_through_a_reload(visit):
     page = open_compare(visit, tokenizers=["chars", BERT, "bytes"])
     colours = bars(page, "sequence-length")["marker"]["color"]

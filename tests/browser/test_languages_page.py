@@ -4,7 +4,7 @@ import pytest
 from browser.charting import bars, chart, csv_rows, show_view, upload
 from browser.driving import choose, drawn_ids, settle
 from playwright.sync_api import expect
-from support import BERT, GPT2, T5, reference, shared
+from support import BERT, GPT2, ROBERTA, T5, reference, shared
 
 from tokenizer_lib.analysis.udhr import translations
 
@@ -56,6 +56,18 @@ def test_lost_text_is_marked_and_never_lowest(visit):
     assert (counts[0], counts[-2:]) == (0, [len(japanese), len(japanese.encode())])
     choose(page, "Baseline", "German")
     expect(chart(page, "language-granularities")).to_contain_text("Japanese against German")
+
+
+def test_a_tie_is_no_win_and_rows_stay_level_under_headings_of_unequal_length(visit):
+    page = open_languages(visit, tokenizers=[GPT2, ROBERTA], baseline="cmn_hans")
+    heatmap = chart(page, "language-heatmap")
+    expect(heatmap).to_contain_text("GPT-2 and RoBERTa each have")
+    expect(heatmap.locator(".textpoint", has_text="★")).to_have_count(48)
+    for width in (900, 1100, 1280):
+        page.set_viewport_size({"width": width, "height": 720})
+        settle(page)
+        left, right = (e.bounding_box()["y"] for e in page.locator(".plot .nsewdrag").all())
+        assert left == pytest.approx(right, abs=1)
 
 
 def test_all_languages_by_script(visit):

@@ -7,6 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 from weakref import WeakKeyDictionary
 
+from tokenizer_lib.analysis.ranking import least
 from tokenizer_lib.analysis.tally import Tally, overlapped, tally
 from tokenizer_lib.analysis.udhr import translations
 from tokenizer_lib.errors import InputError
@@ -37,10 +38,9 @@ class Premium:
         return None if self.unsegmented or math.isnan(self.premium) else self.premium
 
 
-def lowest_premium(candidates: Mapping[T, Premium]) -> T | None:
-    """Never one that is low because text was lost."""
-    fair = {key: each.premium for key, each in candidates.items() if not each.caveat}
-    return min(fair, key=fair.__getitem__, default=None)
+def lowest_premium(candidates: Mapping[T, Premium]) -> list[T]:
+    """All that tie for it, but never one that is low because text was lost."""
+    return least({key: each.premium for key, each in candidates.items() if not each.caveat})
 
 
 @dataclass(eq=False)

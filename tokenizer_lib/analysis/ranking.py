@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import TypeVar
 
 from tokenizer_lib.analysis.measures import Measures
+
+T = TypeVar("T")
 
 GOALS: dict[str, Callable[[Measures], tuple[float, ...]]] = {
     "Short sequences": lambda m: (m.tokens, m.restores != "yes", _vocabulary(m)),
@@ -21,13 +24,21 @@ class Place:
     reason: str
 
 
+def least(scores: Mapping[T, float]) -> list[T]:
+    """Every key with the lowest score, so that no tie is shown as a win."""
+    lowest = min(scores.values(), default=0)
+    return [key for key, score in scores.items() if score == lowest]
+
+
 def rank_tokenizers(measures: Mapping[str, Measures], goal: str) -> list[Place]:
-    """Best first. Those with no vocabulary cannot feed a model, so they follow those that can."""
+    """Best first, and equals share a rank. Those with no vocabulary cannot feed a model."""
     fair = {name: each for name, each in measures.items() if not each.caveat}
-    order = sorted(fair, key=lambda n: (not fair[n].tokenizer.has_ids, *GOALS[goal](fair[n])))
+    scores = {name: (not each.tokenizer.has_ids, *GOALS[goal](each)) for name, each in fair.items()}
+    ordered = sorted(scores.values())
+    ranks = {name: 1 + ordered.index(scores[name]) for name in sorted(fair, key=scores.__getitem__)}
     fewest = min((each.tokens for each in fair.values() if each.tokenizer.has_ids), default=0)
     return [
-        *(Place(name, at, _reason(fair[name], fewest, goal)) for at, name in enumerate(order, 1)),
+        *(Place(name, at, _reason(fair[name], fewest, goal)) for name, at in ranks.items()),
         *(Place(name, None, _objection(each)) for name, each in measures.items() if each.caveat),
     ]
 

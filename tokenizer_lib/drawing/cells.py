@@ -165,7 +165,8 @@ class _Pen:
         wraps = " long" * (len(source) > _UNBROKEN_CHARACTERS)
         if encoding.kind(index) is Kind.UNKNOWN and source != encoding.piece(index):
             body += f'<i class="unseen" data-name="{html.escape(encoding.piece(index))}"></i>'
-            return self._cell(index, body, wraps)
+            # Or the label would drift from its text in a line of the other direction.
+            return self._cell(index, body + direction_mark(source[::-1]), wraps)
         return self._cell(index, body, wraps + self._change(encoding.piece_bytes(index), source))
 
     def chip(self, index: int) -> Cell:

@@ -2,7 +2,7 @@
 
 import html
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from tokenizer_lib import catalog
 from tokenizer_lib.ui.components import mount
@@ -20,14 +20,27 @@ _MOST_COLOURED = 200
 
 
 def tokenizer_colour(spec: str) -> str:
-    """The same on every page and after a reload, and unlike the others' for the first twelve."""
+    return tokenizer_colours([spec])[spec]
+
+
+def tokenizer_colours(specs: Sequence[str]) -> dict[str, str]:
+    """The same on every page and after a reload, unless two that are shown together share one."""
     settings = current().settings
     seen = settings.get(_COLOURED)
     if not isinstance(seen, list) or not 0 < len(seen) < _MOST_COLOURED:
         seen = settings[_COLOURED] = [catalog.DEFAULT_SPEC]
-    if spec not in seen:
-        seen.append(spec)
-    return PALETTE[seen.index(spec) % len(PALETTE)]
+    seen += [spec for spec in dict.fromkeys(specs) if spec not in seen]
+
+    def place(spec: str) -> int:
+        return int(seen.index(spec) % len(PALETTE))
+
+    for spec in sorted(specs, key=seen.index, reverse=True):
+        taken = {place(other) for other in specs if other != spec}
+        free = [each for each in range(len(PALETTE)) if each not in taken]
+        if place(spec) in taken and free:
+            at = seen.index(spec)
+            seen[at], seen[free[-1]] = seen[free[-1]], spec
+    return {spec: PALETTE[place(spec)] for spec in specs}
 
 
 def chart_text(text: str) -> str:

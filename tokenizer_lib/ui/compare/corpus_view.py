@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from tokenizer_lib.analysis.ranking import least
 from tokenizer_lib.ui import controls
 from tokenizer_lib.ui.charts import chart_text, show_chart
 from tokenizer_lib.ui.compare.corpus_runs import Corpus, Reports, choose_corpus, run_corpus
@@ -18,6 +19,7 @@ from tokenizer_lib.ui.compare.plots import (
     MARKED,
     blank_figure,
     percent,
+    subject,
     tokenizer_bars,
     wrapped,
 )
@@ -107,9 +109,9 @@ def _show_distributions(reports: Reports, max_length: int) -> None:
     fair = {e: each.percentile(50) for e, each in reports.items() if not each.tally.caveat}
     title = "Row lengths"
     if fair:
-        best = min(fair, key=lambda entry: (not entry.tokenizer.has_ids, fair[entry]))
-        title = f"{best.name} fits half the rows in {fair[best]:,} tokens"
-        title += ", the fewest with a vocabulary" * (fair[best] > min(fair.values()))
+        best = least({entry: n for entry, n in fair.items() if entry.tokenizer.has_ids} or fair)
+        title = f"{subject(best, 'fits', 'fit')} half the rows in {fair[best[0]]:,} tokens"
+        title += ", the fewest with a vocabulary" * (fair[best[0]] > min(fair.values()))
     subtitle = "Rows by length, with special tokens. ▲ p50, p95 and p99."
     subtitle += f" {MARKED}" * (len(fair) < len(reports))
     show_chart(figure, title, "row-lengths", subtitle=subtitle)

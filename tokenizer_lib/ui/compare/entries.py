@@ -6,7 +6,7 @@ from typing import get_args
 
 from tokenizer_lib import catalog
 from tokenizer_lib.tokenizer import Granularity, Tokenizer
-from tokenizer_lib.ui.charts import tokenizer_colour
+from tokenizer_lib.ui.charts import tokenizer_colours
 from tokenizer_lib.ui.picker import open_specs
 
 
@@ -26,8 +26,7 @@ def open_entries(specs: Sequence[str]) -> list[Entry]:
     """Those that load, from words down to bytes. Each of the others is named in a message."""
     labels = [catalog.label(spec) for spec in specs]
     names = {s: n if labels.count(n) == 1 else s for s, n in zip(specs, labels, strict=True)}
-    entries = [
-        Entry(spec, names[spec], tokenizer_colour(spec), tokenizer)
-        for spec, tokenizer in open_specs(specs).items()
-    ]
+    opened = open_specs(specs)
+    colours = tokenizer_colours(list(opened))
+    entries = [Entry(spec, names[spec], colours[spec], each) for spec, each in opened.items()]
     return sorted(entries, key=lambda entry: get_args(Granularity).index(entry.granularity))

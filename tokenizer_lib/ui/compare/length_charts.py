@@ -5,6 +5,7 @@ import math
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from tokenizer_lib.analysis.ranking import least
 from tokenizer_lib.ui import controls
 from tokenizer_lib.ui.charts import chart_text, show_chart
 from tokenizer_lib.ui.compare.comparison import Measured
@@ -15,6 +16,7 @@ from tokenizer_lib.ui.compare.plots import (
     blank_figure,
     marked,
     percent,
+    subject,
     times,
     tokenizer_bars,
 )
@@ -127,8 +129,15 @@ def _show_trade_off(measured: Measured, hidden: int) -> None:
     is_crowded = len(sizes) > _MOST_LABELLED
     figure = blank_figure(CHART_HEIGHT, showlegend=is_crowded)
     figure.least_width = 460 * is_crowded
-    for place, entry in enumerate(sorted(sizes, key=sizes.__getitem__)):
+    ordered = sorted(sizes, key=sizes.__getitem__)
+    for place, entry in enumerate(ordered):
         each = measured[entry]
+        # A point that later ones would hide is drawn larger.
+        hiding = sum(
+            math.isclose(each.tokens, measured[later].tokens, rel_tol=0.02)
+            and sizes[later] < 1.1 * sizes[entry]
+            for later in ordered[place + 1 :]
+        )
         figure.add(
             "scatter",
             x=[sizes[entry]],
@@ -138,7 +147,11 @@ def _show_trade_off(measured: Measured, hidden: int) -> None:
             text=name,
             textposition="bottom center" if place % 2 else "top center",
             cliponaxis=False,
-            marker={"color": entry.colour, "size": 16, "symbol": "x" if each.caveat else 0},
+            marker={
+                "color": entry.colour,
+                "size": 16 + 10 * hiding,
+                "symbol": "x" if each.caveat else 0,
+            },
             hovertemplate="%{text}<br>%{x:,} entries, %{y:,} tokens<br>"
             f"{_millions(sizes[entry] * hidden)} parameters{marked(each.caveat)}<extra></extra>",
         )
@@ -148,8 +161,9 @@ def _show_trade_off(measured: Measured, hidden: int) -> None:
     figure.axis("y", title="Tokens for this text", range=[0, 1.15 * most or 1])
     title = "Length against vocabulary size"
     if fair := [entry for entry, each in measured.items() if not each.caveat]:
-        best = min(fair, key=lambda entry: measured[entry].tokens)
-        title = f"{best.name} is shortest of these, with {sizes[best]:,} entries"
+        best = least({entry: measured[entry].tokens for entry in fair})
+        title = f"{subject(best, 'is', 'are')} shortest of these"
+        title += f", with {sizes[best[0]]:,} entries" * (len(best) == 1)
     subtitle = "A larger vocabulary buys a shorter sequence only if it suits the text."
     subtitle += _notes(measured)
     show_chart(figure, title, "vocabulary-size", subtitle=subtitle)
@@ -212,10 +226,9 @@ def show_window(measured: Measured, bar: DeltaGenerator) -> None:
     figure.axis("y", title="Tokens spent", range=[0, 1.12 * max(most, window)])
     title = f"The text fits a window of {window:,} tokens with every tokenizer"
     if cut := {entry: end for entry, end in ends.items() if end is not None}:
-        first = min(cut, key=cut.__getitem__)
         title = (
-            f"{first.name} runs out first: {window:,} tokens hold "
-            f"{percent(cut[first] / length)} of the text"
+            f"{subject(least(cut), 'runs', 'run')} out first: {window:,} tokens hold "
+            f"{percent(min(cut.values()) / length)} of the text"
         )
     elif any(each.caveat for each in measured.values()):
         title += ", though not every count is fair"

@@ -26,6 +26,14 @@ def wrapped(text: str, width: int = 12) -> str:
     return "<br>".join(map(chart_text, textwrap.wrap(text, width, max_lines=3, placeholder="…")))
 
 
+def subject(entries: Sequence[Entry], singular: str, plural: str) -> str:
+    """The start of a title: "GPT-2 has", "GPT-2 and RoBERTa have", "GPT-2 and 2 others have"."""
+    first, *rest = entries
+    if not rest:
+        return f"{first.name} {singular}"
+    return f"{first.name} and {rest[0].name if len(rest) == 1 else f'{len(rest)} others'} {plural}"
+
+
 def times(multiple: float) -> str:
     return f"{multiple:,.{2 if multiple < 10 else 1 if multiple < 100 else 0}f}×"
 

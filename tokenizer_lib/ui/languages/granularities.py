@@ -13,6 +13,9 @@ from tokenizer_lib.ui.notices import notice
 from tokenizer_lib.ui.picker import pick_one
 from tokenizer_lib.ui.visitor import current
 
+# Above more bars, the reasons for their marks would collide.
+_MOST_EXPLAINED = 7
+
 
 class _Level(NamedTuple):
     entry: Entry
@@ -45,7 +48,11 @@ def show_granularities(survey: Survey, shown: Entry) -> None:
     figure = blank_figure(440, barmode="group")
     figure.least_width = 100 + 110 * len(levels)
     x = list(range(len(levels)))
-    ticks = [f"<b>{e.entry.granularity.upper()}</b><br>{wrapped(e.entry.name, 18)}" for e in levels]
+    is_roomy = len(levels) <= _MOST_EXPLAINED
+    names = [wrapped(each.entry.name, 18 if is_roomy else 12) for each in levels]
+    ticks = [
+        f"<b>{e.entry.granularity.upper()}</b><br>{n}" for e, n in zip(levels, names, strict=True)
+    ]
     common = {"x": x, "textposition": "outside", "constraintext": "none", "cliponaxis": False}
     figure.add(
         "bar",
@@ -58,12 +65,13 @@ def show_granularities(survey: Survey, shown: Entry) -> None:
     figure.add(
         "bar",
         y=[each.units or 0 for each in levels],
-        text=list(map(_label, levels)),
+        text=[_label(each, is_roomy) for each in levels],
+        hovertext=[_label(each, True) for each in levels],
         marker={
             "color": [each.entry.colour for each in levels],
             "pattern": hatching([each.caveat for each in levels]),
         },
-        hovertemplate=f"{chart_text(name)}: %{{text}}<extra></extra>",
+        hovertemplate=f"{chart_text(name)}: %{{hovertext}}<extra></extra>",
         **common,
     )
     most = max(max(each.units or 0, each.base or 0) for each in levels)
@@ -100,10 +108,10 @@ def _level(survey: Survey, entry: Entry, language: str) -> _Level:
     )
 
 
-def _label(level: _Level) -> str:
+def _label(level: _Level, with_reason: bool) -> str:
     lines = [
         f"<b>{times(level.multiple)}</b>" if level.multiple else "",
         f"{level.units:,}" if level.units else "",
-        f"⚠ {wrapped(level.caveat, 14)}" if level.caveat else "",
+        "⚠" + f" {wrapped(level.caveat, 14)}" * with_reason if level.caveat else "",
     ]
     return "<br>".join(filter(None, lines))

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import streamlit as st
 
 from tokenizer_lib.analysis.languages import Premium
-from tokenizer_lib.phrases import shortened
+from tokenizer_lib.analysis.ranking import least
+from tokenizer_lib.phrases import counted, shortened
 from tokenizer_lib.ui.charts import chart_text, show_chart
 from tokenizer_lib.ui.compare.entries import Entry
 from tokenizer_lib.ui.compare.plots import (
@@ -21,6 +22,7 @@ from tokenizer_lib.ui.compare.plots import (
     marked,
     percent,
     reach,
+    subject,
     times,
     wrapped,
 )
@@ -160,9 +162,9 @@ def _show_heatmap(survey: Survey) -> None:
     lines = _lines(survey, entries[0])
     lowest = {language: survey.lowest(language) for language in survey.languages}
     figure = _figure(lines, -0.5)
-    figure.least_width = 150 + min(80 * len(entries), 310)
+    figure.least_width = 150 + 72 * len(entries)
     cells = [
-        _Cell(x, y, survey.premiums[entry][line.language], lowest[line.language] == entry)
+        _Cell(x, y, survey.premiums[entry][line.language], entry in lowest[line.language])
         for y, line in enumerate(lines)
         if line.language
         for x, entry in enumerate(entries)
@@ -172,15 +174,16 @@ def _show_heatmap(survey: Survey) -> None:
     figure.axis(
         "x",
         tickvals=list(range(len(entries))),
-        ticktext=[wrapped(entry.name, 13) for entry in entries],
-        autotickangles=[0, -30],
+        ticktext=[_fitted(wrapped(entry.name, 12), len(entries)) for entry in entries],
+        tickangle=0,
         side="top",
         range=[-0.5, len(entries) - 0.5],
     )
     title = "The premium by language and tokenizer"
-    if wins := Counter(filter(None, lowest.values())).most_common(1):
-        others = len(survey.languages) - 1
-        title = f"{wins[0][0].name} has the lowest premium in {wins[0][1]} of {others} languages"
+    if wins := Counter(entry for tied in lowest.values() for entry in tied):
+        best = subject(least({entry: -count for entry, count in wins.items()}), "has", "each have")
+        others = counted(len(survey.languages) - 1, "language")
+        title = f"{best} the lowest premium in {max(wins.values())} of {others}"
     subtitle = f"Tokens, × the same tokenizer's for {survey.name(survey.baseline)}."
     subtitle += " ★ Lowest." * bool(wins)
     subtitle += f" {MARKED}" * any(each.found.caveat for each in cells)
@@ -225,11 +228,15 @@ def _add_cells(figure: Figure, cells: Sequence[_Cell], hovers: Sequence[str]) ->
         },
     )
     texts = ["★ " * each.is_lowest + _cell_text(each.found) for each in cells]
-    if max(columns) >= _COLUMNS_AT_FULL_SIZE:
-        texts = [f'<span style="font-size:78%">{each}</span>' for each in texts]
+    texts = [_fitted(each, cells[-1].column + 1) for each in texts]
     colours = ["#fff" if each > _DARK_FROM else _INK for each in premiums]
     weights = [700 if each else 400 for each in stars]
     figure.texts(columns, rows, texts, "middle center", color=colours, weight=weights)
+
+
+def _fitted(text: str, columns: int) -> str:
+    is_crowded = columns > _COLUMNS_AT_FULL_SIZE
+    return f'<span style="font-size:78%">{text}</span>' if is_crowded else text
 
 
 def _cell_text(each: Premium) -> str:

@@ -28,9 +28,9 @@ class Survey:
     def name(self, language: str) -> str:
         return self.source.text.name(language)
 
-    def lowest(self, language: str) -> Entry | None:
+    def lowest(self, language: str) -> list[Entry]:
         found = {entry: premiums[language] for entry, premiums in self.premiums.items()}
-        return None if language == self.baseline or len(found) < 2 else lowest_premium(found)
+        return [] if language == self.baseline or len(found) < 2 else lowest_premium(found)
 
 
 def take_survey(source: Source, entries: Sequence[Entry], baseline: str) -> Survey:
