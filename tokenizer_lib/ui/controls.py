@@ -17,6 +17,7 @@ T = TypeVar("T")
 Store = dict[str, Any] | None
 
 _PAGE_SIZE = 8
+_GONE = object()
 
 
 def bound(
@@ -54,7 +55,17 @@ def synced(
     # Writing an unchanged value would wipe what is being typed.
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
-    widget(label, key=key, on_change=lambda: save(st.session_state[key]), **options)
+    widget(label, key=key, on_change=with_value(key, save), **options)
+
+
+def with_value(key: str, handle: Callable[[Any], None]) -> Callable[[], None]:
+    """A callback that hands on a widget's value. A late one may find it gone with its page."""
+
+    def callback() -> None:
+        if (value := st.session_state.get(key, _GONE)) is not _GONE:
+            handle(value)
+
+    return callback
 
 
 def toggle(label: str, key: str, default: bool = False, **options: Any) -> bool:

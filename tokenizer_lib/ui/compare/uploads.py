@@ -1,10 +1,11 @@
 """A file uploader whose files outlast a visit to another page."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import streamlit as st
 
 from tokenizer_lib.tables import TABLE_TYPES
+from tokenizer_lib.ui import controls
 
 
 class Uploads(NamedTuple):
@@ -16,8 +17,7 @@ class Uploads(NamedTuple):
 def kept_uploads(label: str, key: str, *, several: bool = False) -> Uploads:
     slot = f"{key}-kept"
 
-    def keep() -> None:
-        given = st.session_state[key]
+    def keep(given: Any) -> None:
         files = given if several else [given] if given else []
         st.session_state[slot] = Uploads(
             tuple(each.file_id for each in files),
@@ -29,7 +29,7 @@ def kept_uploads(label: str, key: str, *, several: bool = False) -> Uploads:
         list(TABLE_TYPES),
         accept_multiple_files=several,
         key=key,
-        on_change=keep,
+        on_change=controls.with_value(key, keep),
         label_visibility="collapsed",
     )
     kept: Uploads = st.session_state.get(slot, Uploads())

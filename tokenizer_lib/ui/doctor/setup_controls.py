@@ -1,6 +1,7 @@
 """Seeing and changing the whole setup on the doctor's page."""
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from tokenizer_lib.doctor.findings import quote
 from tokenizer_lib.doctor.passages import sources
@@ -56,9 +57,7 @@ def describe(kind: str, setup: Setup) -> None:
 
 
 def pick_example() -> None:
-    def take() -> None:
-        take_over(_EXAMPLES[st.session_state["doctor-example"]], "batch")
-
+    take = controls.with_value("doctor-example", lambda name: take_over(_EXAMPLES[name], "batch"))
     explanation = "Faults that people meet. Each takes the place of your batch."
     st.menu_button(
         "Examples", list(_EXAMPLES), key="doctor-example", help=explanation, on_click=take
@@ -91,7 +90,8 @@ def edit_setup(kind: str, setup: Setup) -> None:
             notice(problem, "error")
         download("Download the setup", setup.to_json, "setup.json")
     with right:
-        st.file_uploader("A setup file", ["json"], key="doctor-setup-file", on_change=_read_upload)
+        read = controls.with_value("doctor-setup-file", _read_upload)
+        st.file_uploader("A setup file", ["json"], key="doctor-setup-file", on_change=read)
         upload_tokenizer()
 
 
@@ -104,12 +104,14 @@ def _setup_box(kind: str, written: str) -> None:
         "The setup, as JSON. Press Ctrl+Enter to apply it.",
         key="doctor-setup",
         height=260,
-        on_change=lambda: _read_setup(state["doctor-setup"], "The setup", kind),
+        on_change=controls.with_value(
+            "doctor-setup", lambda new: _read_setup(new, "The setup", kind)
+        ),
     )
 
 
-def _read_upload() -> None:
-    if upload := st.session_state["doctor-setup-file"]:
+def _read_upload(upload: UploadedFile | None) -> None:
+    if upload:
         _read_setup(upload.getvalue(), upload.name, "")
 
 

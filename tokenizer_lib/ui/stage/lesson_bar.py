@@ -106,7 +106,7 @@ def lessons_menu(page: str) -> None:
                 f"{number + 1}. {controls.showable(deck().steps[number].title)}"
             ),
             key="step-choice",
-            on_change=lambda: go_to_step(st.session_state["step-choice"] or 0),
+            on_change=controls.with_value("step-choice", lambda number: go_to_step(number or 0)),
         )
         with st.expander("Make your own deck"), errors_shown():
             _edit_deck(page)
