@@ -4,7 +4,9 @@ import { component, parts } from "./dom.js";
 
 const CLICKER = { PageDown: 1, PageUp: -1 };
 const ARROWS = { ArrowRight: 1, ArrowLeft: -1 };
-const REMINDER_MS = 300;
+const LOOK_MS = 30;
+const STARTING_MS = 200;
+const PATIENCE_MS = 2000;
 
 // A step to another page mounts the component anew, so quick presses add up out here.
 /** The step that was asked for and is not shown yet. @type {number | null} */
@@ -13,27 +15,35 @@ let wanted = null;
 let mounted = null;
 /** Presses made while nothing was mounted. @type {number[]} */
 const early = [];
-let reminder;
+let isAsking = false;
 
 const isInLesson = () => Boolean(document.querySelector('[data-testid="lesson"]'));
+const isIdle = () => Boolean(document.querySelector('[data-test-script-state="notRunning"]'));
+
+async function until(isDone, mostMs) {
+  const end = performance.now() + mostMs;
+  while (!isDone() && performance.now() < end) await new Promise((wake) => setTimeout(wake, LOOK_MS));
+}
 
 function step(by) {
   if (!mounted) return early.push(by);
   wanted = Math.max(0, Math.min((wanted ?? mounted.number) + by, mounted.count - 1));
-  ask();
+  if (!isAsking) ask();
 }
 
-/** Streamlit drops what a page says while it is being left, so this is repeated until shown. */
-function ask() {
-  clearTimeout(reminder);
-  if (wanted === null) return;
-  mounted?.trigger("step", { number: wanted });
-  const whenIdle = () => {
-    if (!document.querySelector('[data-test-script-state="notRunning"]')) reminder = setTimeout(whenIdle, REMINDER_MS);
-    else if (isInLesson() && wanted !== mounted?.number) ask();
-    else wanted = null;
-  };
-  reminder = setTimeout(whenIdle, REMINDER_MS);
+/**
+ * One step at a time: Streamlit would run two page changes at once, and show parts of each. Only
+ * a slow step is cut short. What a page says while it is being left is dropped, so this repeats.
+ */
+async function ask() {
+  isAsking = true;
+  for (;;) {
+    await until(() => isIdle() && mounted, PATIENCE_MS);
+    if (wanted === null || wanted === mounted?.number || (isIdle() && !isInLesson())) break;
+    mounted?.trigger("step", { number: wanted });
+    await until(() => !isIdle(), STARTING_MS);
+  }
+  [wanted, isAsking] = [null, false];
 }
 
 addEventListener("keydown", (event) => {
@@ -60,9 +70,8 @@ export default component(({ root, trigger }) => {
     update({ number, count }) {
       mounted = { number, count, trigger };
       [back.disabled, next.disabled] = [number === 0, number === count - 1];
-      if (wanted === number || wanted >= count) wanted = null;
+      if (wanted >= count) wanted = null;
       early.splice(0).forEach(step);
-      ask();
     },
     close: () => mounted?.trigger === trigger && (mounted = null),
   };

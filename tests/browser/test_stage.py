@@ -6,6 +6,7 @@ import os
 import re
 import subprocess
 import sys
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import pytest
@@ -70,14 +71,15 @@ def test_no_quick_press_is_lost_between_pages(visit, gap_ms):
     settle(page)
     open_panel(page, "Lessons").get_by_role("button", name="Start the tour").click()
     expect(page.get_by_role("button", name="Next step")).to_be_visible()
-    for key, presses, reached in (("PageDown", 10, 11), ("PageUp", 7, 4)):
-        for _ in range(presses):
-            page.keyboard.press(key)
+    for start, reached in pairwise((1, 11, 4, 13, 3, 9, 1)):
+        for _ in range(abs(reached - start)):
+            page.keyboard.press("PageDown" if reached > start else "PageUp")
             page.wait_for_timeout(gap_ms)
         expect(page.get_by_test_id("lesson").locator("small")).to_have_text(
             re.compile(f"^{reached} of")
         )
         settle(page)
+        expect(page.get_by_test_id("lesson")).not_to_contain_text("This step is on")
 
 
 def test_presenter_mode_is_larger_hides_controls_and_stays_live(visit):
