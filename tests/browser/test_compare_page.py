@@ -35,6 +35,11 @@ def test_typing_redraws_the_rows_and_then_the_charts(visit):
     assert b"Characters" in downloaded(page, buttons.last)
 
 
+def test_a_short_name_in_the_address_opens_among_the_others(visit):
+    page = visit("/compare", tokenizer="gpt2")
+    expect(chart(page, "sequence-length")).to_contain_text("the length of GPT-2")
+
+
 def test_three_libraries_in_one_click(visit):
     page = open_compare(visit)
     page.get_by_role("button", name="NLTK, spaCy and BERT").click()

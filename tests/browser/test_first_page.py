@@ -215,6 +215,15 @@ def test_the_last_keys_follow_to_another_page_and_survive_a_reload(visit):
     expect_tokens_of(page, "quicker", BERT)
 
 
+def test_the_picker_names_the_tokenizer_in_use_on_every_page(visit):
+    page = visit(tokenizer=BERT)
+    settle(page)
+    for title in ("Batch", "Explain", "Doctor", "Tokens", "Build", "Doctor", "Tokens", "Batch"):
+        open_page(page, title)
+        if title != "Build":
+            assert BERT in page.get_by_role("combobox", name="Tokenizer").input_value(), title
+
+
 def test_decode(visit):
     page = visit()
     page.get_by_role("radio", name="Decode").click()

@@ -55,7 +55,15 @@ def synced(
     # Writing an unchanged value would wipe what is being typed.
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
+    options = _starting_at(widget, value, options) | options
     widget(label, key=key, on_change=with_value(key, save), **options)
+
+
+def _starting_at(widget: Callable[..., Any], value: Any, options: dict[str, Any]) -> dict[str, Any]:
+    """On another page the browser makes a widget anew, from its default and not from its state."""
+    if widget is st.selectbox:
+        return {"index": list(options["options"]).index(value)}
+    return {"default" if "options" in options else "value": value}
 
 
 def with_value(key: str, handle: Callable[[Any], None]) -> Callable[[], None]:

@@ -55,16 +55,20 @@ def pick_one(label: str, key: str, default: str, **options: Any) -> str:
 def pick_many(label: str, key: str, default: Sequence[str], most: int = 8) -> list[str]:
     """A bound picker of several specs."""
     settings = current().settings
-    stored = settings.get(key, list(default))
+
+    def as_specs(names: Sequence[str]) -> list[str]:
+        return list(dict.fromkeys(map(_spec_of, names)))[:most]
+
+    stored = settings.get(key)
     is_valid = isinstance(stored, list) and all(map(controls.is_showable, stored))
-    specs = list(dict.fromkeys(map(_spec_of, stored if is_valid else default)))[:most]
+    specs = as_specs(settings[key] if is_valid else default)
     if key in settings:
         settings[key] = specs
     controls.bound(
         st.multiselect,
         label,
         key,
-        list(default),
+        as_specs(default),
         lambda _: True,
         options=_choices(specs),
         format_func=catalog.label,
