@@ -6,18 +6,20 @@ const CLICKER = { PageDown: 1, PageUp: -1 };
 const ARROWS = { ArrowRight: 1, ArrowLeft: -1 };
 const LOOK_MS = 30;
 const STARTING_MS = 200;
+const REPEAT_MS = 500;
 const PATIENCE_MS = 2000;
 
 // A step to another page mounts the component anew, so quick presses add up out here.
 /** The step that was asked for and is not shown yet. @type {number | null} */
 let wanted = null;
-/** @type {{number: number, count: number, trigger: Function} | null} */
+/** @type {{number: number, count: number, isOnItsPage: boolean, trigger: Function} | null} */
 let mounted = null;
 /** Presses made while nothing was mounted. @type {number[]} */
 const early = [];
 let isAsking = false;
 
 const isInLesson = () => Boolean(document.querySelector('[data-testid="lesson"]'));
+const isShown = () => wanted === mounted?.number && mounted.isOnItsPage;
 const isIdle = () => Boolean(document.querySelector('[data-test-script-state="notRunning"]'));
 
 async function until(isDone, mostMs) {
@@ -37,10 +39,15 @@ function step(by) {
  */
 async function ask() {
   isAsking = true;
-  for (;;) {
+  for (let asked; ; ) {
     await until(() => isIdle() && mounted, PATIENCE_MS);
-    if (wanted === null || wanted === mounted?.number || (isIdle() && !isInLesson())) break;
-    mounted?.trigger("step", { number: wanted });
+    if (wanted === null || isShown() || (isIdle() && !isInLesson())) break;
+    if (wanted === asked) {
+      // A page change is two runs, and can look idle between them.
+      await until(() => isShown() || !isIdle(), REPEAT_MS);
+      if (wanted === null || isShown() || !isIdle()) continue;
+    }
+    mounted?.trigger("step", { number: (asked = wanted) });
     await until(() => !isIdle(), STARTING_MS);
   }
   [wanted, isAsking] = [null, false];
@@ -67,8 +74,8 @@ export default component(({ root, trigger }) => {
   next.onclick = () => step(1);
   leave.onclick = () => ((wanted = null), trigger("leave", true));
   return {
-    update({ number, count }) {
-      mounted = { number, count, trigger };
+    update({ number, count, isOnItsPage }) {
+      mounted = { number, count, isOnItsPage, trigger };
       [back.disabled, next.disabled] = [number === 0, number === count - 1];
       if (wanted >= count) wanted = null;
       early.splice(0).forEach(step);

@@ -51,6 +51,7 @@ def test_after_prefetch_every_lesson_and_page_works_with_the_hub_gone(new_page, 
             lesson = page.get_by_test_id("lesson")
             expect(lesson).to_contain_text(step.title)
             expect_no_problem(page)
+            expect(lesson).not_to_contain_text("This step is on")
             assert "{" not in lesson.inner_text()
             if step.page == "tokens" and "{tokens}" in step.words:
                 count = page.get_by_test_id("token-count").inner_text()

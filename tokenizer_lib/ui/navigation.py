@@ -26,6 +26,8 @@ def go_to(name: str) -> None:
 
 
 def follow_request(page: StreamlitPage) -> None:
-    name = st.session_state.pop("requested-page", None)
-    if name and name != name_of(page):
+    """The request stands until its page runs, since another run can cut the switch short."""
+    name = st.session_state.get("requested-page", name_of(page))
+    if name != name_of(page):
         st.switch_page(pages()[name])
+    st.session_state.pop("requested-page", None)

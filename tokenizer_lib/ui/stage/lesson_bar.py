@@ -75,7 +75,7 @@ def show_step(page: str) -> None:
                 f'<div class="lesson" data-testid="lesson"><h2>{escape(steps[number].title)} '
                 f"<small>{number + 1} of {len(steps)}</small></h2><p>{words}</p></div>"
             )
-        data = {"number": number, "count": len(steps)}
+        data = {"number": number, "count": len(steps), "isOnItsPage": steps[number].page == page}
         with st.container(width="content"):
             mount(
                 "lesson-keys",
