@@ -45,6 +45,8 @@ def test_with_no_network_and_no_cache_it_opens_on_builtin_and_says_why(new_page,
         asked = new_page(f"{offline.url}/?tokenizer={BERT}")
         expect(asked.get_by_role("alert")).to_contain_text("cannot be downloaded")
         expect(asked.get_by_test_id("token")).to_have_count(0)
+        # The tab fetches the views ahead, which would fail if the server went first.
+        asked.wait_for_load_state("networkidle")
 
 
 def test_a_wheel_runs_from_any_folder_and_follows_the_files_it_was_given(new_page, tmp_path):
