@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from functools import partial
+from types import ModuleType
 from typing import Any
 
 import regex
@@ -92,21 +94,29 @@ def rewrite_texts(
 
 
 def replace_in_texts(exam: Exam, advice: str, replacements: Mapping[str, str]) -> Remedy:
-    """Replace the matches of each pattern in turn, with plain text."""
-    library = regex if any(map(_BEYOND_RE.search, replacements)) else re
-    swaps = [(pattern, new.replace("\\", r"\\")) for pattern, new in replacements.items()]
-
-    def change(text: str) -> str:
-        for pattern, new in swaps:
-            text = library.sub(pattern, new, text)
-        return text
-
-    expression = "text"
-    for pattern, new in swaps:
+    """`replaced`, on every text of the setup."""
+    module, expression = _engine(replacements).__name__, "text"
+    for pattern, new in replacements.items():
         fits_raw = pattern.isprintable() and '"' not in pattern
         literal = f'r"{pattern}"' if fits_raw else ascii(pattern)
-        expression = f"{library.__name__}.sub({literal}, {new!a}, {expression})"
-    return rewrite_texts(exam, advice, expression, change, library.__name__)
+        expression = f"{module}.sub({literal}, {_as_template(new)!a}, {expression})"
+    return rewrite_texts(exam, advice, expression, partial(replaced, replacements), module)
+
+
+def replaced(replacements: Mapping[str, str], text: str) -> str:
+    """Replace the matches of each pattern in turn, with plain text."""
+    engine = _engine(replacements)
+    for pattern, new in replacements.items():
+        text = engine.sub(pattern, _as_template(new), text)
+    return text
+
+
+def _engine(patterns: Iterable[str]) -> ModuleType:
+    return regex if any(map(_BEYOND_RE.search, patterns)) else re
+
+
+def _as_template(text: str) -> str:
+    return text.replace("\\", r"\\")
 
 
 def any_of(characters: Iterable[str]) -> str:

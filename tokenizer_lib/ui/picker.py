@@ -59,16 +59,16 @@ def pick_many(label: str, key: str, default: Sequence[str], most: int = 8) -> li
     def as_specs(names: Sequence[str]) -> list[str]:
         return list(dict.fromkeys(map(_spec_of, names)))[:most]
 
-    stored = settings.get(key)
+    opening, stored = as_specs(default), settings.get(key)
     is_valid = isinstance(stored, list) and all(map(controls.is_showable, stored))
-    specs = as_specs(settings[key] if is_valid else default)
+    specs = as_specs(settings[key]) if is_valid else opening
     if key in settings:
         settings[key] = specs
     controls.bound(
         st.multiselect,
         label,
         key,
-        as_specs(default),
+        opening,
         lambda _: True,
         options=_choices(specs),
         format_func=catalog.label,

@@ -18,7 +18,7 @@ from tokenizer_lib.doctor.findings import (
     quote,
     side_by_side,
 )
-from tokenizer_lib.doctor.remedies import any_of, replace_in_texts, rewrite_texts
+from tokenizer_lib.doctor.remedies import any_of, replace_in_texts, replaced, rewrite_texts
 
 CONTROLS = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]"
 
@@ -131,11 +131,9 @@ def _invisibles(exam: Exam) -> Iterator[Finding]:
     remedy = replace_in_texts(exam, "Strip them first.", removal)
     for name, text, _ in exam.sources:
         if first := next(_strays(text), None):
-            near = clean = text[max(0, first.start() - _REACH) : first.start() + 2_000]
+            near = text[max(0, first.start() - _REACH) : first.start() + 2_000]
             strays = list(dict.fromkeys(each[0] for each in _strays(near)))
-            for pattern, new in removal.items():
-                clean = regex.sub(pattern, new, clean)
-            evidence = _effect(exam, near, clean, ("as given", "without"))
+            evidence = _effect(exam, near, replaced(removal, near), ("as given", "without"))
             yield _hazard(
                 "note" if evidence is None else "warning",
                 "The text holds invisible characters",
