@@ -27,7 +27,9 @@ with controls.tucked("languages", horizontal=True, vertical_alignment="bottom"):
     opening = with_chosen(OPENING_SPECS, OPENING_SPECS[0])
     specs = pick_many("Tokenizers", "languages.tokenizers", opening, MAX_COMPARED_TOKENIZERS)
     source_bar = st.container(horizontal=True, vertical_alignment="center", width="content")
-source = SOURCES[origin](source_bar)
+# One slot for whatever the source shows, or all that follows would move and be built anew.
+with st.container(key="source"):
+    source = SOURCES[origin](source_bar)
 
 with st.container(key="loading"):
     entries = open_entries(specs)

@@ -51,7 +51,9 @@ export function themed(chart, plot, { family, size, titleLines, subtitleLines, r
   const { clientWidth: width, clientHeight: height } = plot;
   const needed = axisMargins(chart, size, family);
   const margin = (side) => Math.max(Math.min(needed[side], width / 2), ((layout.margin?.[side] ?? 0) * size) / 14);
-  const axis = { automargin: true, ticks: "", linecolor: line, gridcolor: line, zerolinecolor: line, title: { font: { size }, standoff: size } };
+  // Their margins are known, and Plotly's own search would draw them twice on a change of size.
+  const hasNamedRows = Boolean(layout.yaxis?.ticktext);
+  const axis = { ticks: "", linecolor: line, gridcolor: line, zerolinecolor: line, title: { font: { size }, standoff: size } };
   return {
     ...layout,
     width,
@@ -71,8 +73,8 @@ export function themed(chart, plot, { family, size, titleLines, subtitleLines, r
         dragmode: false,
         legend: { font: { color: ink } },
         hoverlabel: { bgcolor: paper, bordercolor: line, font: { family, size, color: ink } },
-        xaxis: { ...axis, showgrid: false, zeroline: false },
-        yaxis: axis,
+        xaxis: { ...axis, showgrid: false, zeroline: false, automargin: !hasNamedRows || Boolean(layout.xaxis?.ticktext) },
+        yaxis: { ...axis, automargin: !hasNamedRows },
       },
     },
   };

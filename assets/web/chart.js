@@ -1,9 +1,11 @@
 // A Plotly chart with its download buttons. `st.plotly_chart` would build it anew on every
 // change, and draw it twice each time.
 
+import { rowsInView, within } from "./chart-rows.js";
 import { headingOf, themed } from "./chart-theme.js";
+import { drawWords } from "./chart-words.js";
 import { component, download, parts } from "./dom.js";
-import { pngOf } from "./picture.js";
+import { legalXml, pngOf } from "./picture.js";
 
 await new Promise((onload, onerror) => {
   const src = new URL("../plotly/plotly.min.js", import.meta.url);
@@ -27,19 +29,40 @@ function rowOf(plot) {
   return [...near].filter((each) => each.clientWidth && top(each) === top(plot));
 }
 
+function drawOn(target, { traces, words }, layout) {
+  const finished = Plotly.react(target, traces, layout, { displayModeBar: false, doubleClick: false });
+  drawWords(target, words);
+  return finished;
+}
+
+/** The whole chart as a file's text, with every row. */
+async function svgOf(plot) {
+  const chart = JSON.parse(plot.source);
+  const copy = document.body.appendChild(document.createElement("div"));
+  copy.style.cssText = "position: fixed; right: 100%";
+  try {
+    await drawOn(copy, chart, themed(chart, plot, headingOf(chart, plot, true)));
+    return legalXml(Plotly.Snapshot.toSVG(copy, "svg"));
+  } finally {
+    Plotly.purge(copy);
+    copy.remove();
+  }
+}
+
 function drawRow(changed) {
   const row = rowOf(changed);
   const headings = row.map((plot) => headingOf(plot.chart, plot));
   const room = Math.max(...headings.map((each) => each.room));
-  row.forEach((plot, at) => {
-    const { chart, source } = plot;
-    const wanted = [source, plot.clientWidth, plot.clientHeight, room, getComputedStyle(plot).color].join();
-    if (wanted === plot.drawn) return;
-    Plotly.react(plot, chart.traces, themed(chart, plot, { ...headings[at], room }), { displayModeBar: false, doubleClick: false });
+  // Everything is measured before anything is drawn, so that the page is laid out once.
+  const plans = row.map((plot, at) => ({ plot, rows: rowsInView(plot), layout: themed(plot.chart, plot, { ...headings[at], room }) }));
+  for (const { plot, rows, layout } of plans) {
+    const wanted = [rows, layout.width, layout.height, room, layout.title.font.color, plot.source].join();
+    if (wanted === plot.drawn) continue;
+    drawOn(plot, within(plot.chart, rows), layout);
     plot.removeAllListeners("plotly_click");
-    if (chart.isClickable) plot.on("plotly_click", ({ points }) => plot.pick(points.at(-1).pointIndex));
+    if (plot.chart.isClickable) plot.on("plotly_click", ({ points: [point] }) => plot.pick(point.customdata ?? point.pointIndex));
     plot.drawn = wanted;
-  });
+  }
 }
 
 export default component(({ root, trigger, data }) => {
@@ -54,16 +77,15 @@ export default component(({ root, trigger, data }) => {
 
   buttons.onclick = async ({ target: { value: format } }) => {
     if (!format) return;
-    const chart = JSON.parse(plot.source);
-    const layout = themed(chart, plot, headingOf(chart, plot, true));
-    const address = await Plotly.toImage({ data: chart.traces, layout }, { format: "svg", width: plot.clientWidth, height: plot.clientHeight });
-    const svg = decodeURIComponent(address.slice(address.indexOf(",") + 1));
+    const svg = await svgOf(plot);
     download(format === "svg" ? new Blob([svg], { type: "image/svg+xml" }) : await pngOf(svg), `${data.name}.${format}`);
   };
   const sizes = new ResizeObserver(draw);
   // Observing draws it for the first time, once the page is laid out anyway.
   sizes.observe(plot);
   plot.ontransitionend = draw;
+  const scrolling = new AbortController();
+  addEventListener("scroll", () => plot.chart.isLong && draw(), { capture: true, signal: scrolling.signal });
   plot.pick = (index) => trigger("pick", index);
   return {
     update({ chart: source, height, leastWidth, label }) {
@@ -75,6 +97,6 @@ export default component(({ root, trigger, data }) => {
       plot.style.minWidth = `${leastWidth}px`;
       plot.ariaLabel = label;
     },
-    close: () => (sizes.disconnect(), plot.data && Plotly.Fx.unhover(plot)),
+    close: () => (sizes.disconnect(), scrolling.abort(), plot.data && Plotly.Fx.unhover(plot)),
   };
 });

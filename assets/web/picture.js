@@ -1,7 +1,9 @@
 // Turns laid-out HTML into plain SVG shapes and text, which slide programs can open, and into PNG.
 
 const XML = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
-const escape = (text) => text.replace(/[&<>"]/g, (c) => XML[c]).replace(/[\0-\x08\x0b-\x1f\ufffe\uffff]/g, "");
+/** One control character makes an SVG unreadable. */
+export const legalXml = (text) => text.replace(/[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/g, "");
+const escape = (text) => legalXml(text.replace(/[&<>"]/g, (c) => XML[c]));
 const round = (number) => Math.round(number * 10) / 10;
 const graphemes = new Intl.Segmenter();
 const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}]/u;

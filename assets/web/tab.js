@@ -4,6 +4,7 @@ import * as connection from "./connection.js";
 import { component } from "./dom.js";
 // Listening from the start, so that a lesson's first press counts.
 import "./lesson-keys.js";
+import { present } from "./presenter.js";
 
 // Fetched while the tokenizer loads.
 import("./text-box.js");
@@ -46,31 +47,23 @@ export default component(({ trigger }) => {
     trigger("arrive", { link: LINK.exec(location.hash)[1] });
     forgetLink();
   };
-  const size = () => [innerWidth, innerHeight];
-  let resizing;
-  // Presenter mode sizes its type to the window, which changes on going full screen.
-  const resized = () => {
-    clearTimeout(resizing);
-    resizing = setTimeout(() => trigger("resize", size()), 300);
-  };
-  const listening = new AbortController();
-  addEventListener("hashchange", openLink, listening);
-  addEventListener("resize", resized, listening);
+  addEventListener("hashchange", openLink);
   // Streamlit reconnects to a restarted server, but runs the page only when something changes.
   const stop = connection.listen("tab", { forgotten: () => trigger("wake", Date.now()) });
   return {
-    update({ handle, revision, state, launched }) {
+    update({ handle, revision, state, launched, stage }) {
       // Panels open outside the app's element, and would not inherit its light or dark.
       document.documentElement.style.colorScheme = getComputedStyle(document.querySelector(".stApp")).colorScheme;
       if (state !== undefined) {
         kept = { ...kept, state, launched };
         connection.attach(handle, revision);
+        present(stage);
       } else if (greeted !== handle) {
         greeted = handle;
-        trigger("arrive", { ...keep(), link, window: size() });
+        trigger("arrive", { ...keep(), link });
         forgetLink();
       }
     },
-    close: () => (listening.abort(), stop()),
+    close: () => (removeEventListener("hashchange", openLink), stop()),
   };
 });

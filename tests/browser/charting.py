@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from xml.etree import ElementTree
 
 import plotly.graph_objects as go
 from browser.driving import downloaded, settle
@@ -22,6 +23,11 @@ def bars(page, key):
     """The chart's last trace of bars, or else its last trace, as Plotly holds it."""
     last = "plot => plot.data.findLast(({ type }) => type === 'bar') ?? plot.data.at(-1)"
     return chart(page, key).evaluate(last)
+
+
+def saved_svg(page, key):
+    chart(page, key)
+    return ElementTree.fromstring(downloaded(page, page.locator(f".st-key-{key} [value=svg]")))
 
 
 def csv_rows(page, key):

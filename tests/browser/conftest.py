@@ -41,6 +41,8 @@ def new_page(chromium):
         page = context.new_page()
         page.on("request", watch)
         page.on("pageerror", lambda error: problems.append(str(error)))
+        # How Plotly says that it could not read a figure.
+        page.on("console", lambda note: note.type == "trace" and problems.append(note.text))
         page.goto(url)
         return page
 

@@ -1,7 +1,7 @@
 from itertools import pairwise
 
 import pytest
-from browser.charting import bars, chart, csv_rows, show_view, upload
+from browser.charting import bars, chart, csv_rows, saved_svg, show_view, upload
 from browser.driving import choose, drawn_ids, settle
 from playwright.sync_api import expect
 from support import BERT, GPT2, ROBERTA, T5, reference, shared
@@ -44,7 +44,7 @@ def test_lost_text_is_marked_and_never_lowest(visit):
     )
     expect(chart(page, "language-premiums")).to_contain_text("T5: German takes")
     assert bars(page, "language-premiums")["marker"]["pattern"]["shape"] == ["", "", "/", "/"]
-    cells = chart(page, "language-heatmap").evaluate("plot => plot.data.at(-1).text")
+    cells = chart(page, "language-heatmap").locator(".words text").all_text_contents()[-12:]
     for t5, bert, gpt2 in (cells[6:9], cells[9:]):
         assert ("lost" in t5, "lost" in bert, "★" in gpt2) == (True, True, True)
     expect(page.locator(".st-key-passage .notice")).to_contain_text("T5 loses")
@@ -62,7 +62,7 @@ def test_a_tie_is_no_win_and_rows_stay_level_under_headings_of_unequal_length(vi
     page = open_languages(visit, tokenizers=[GPT2, ROBERTA], baseline="cmn_hans")
     heatmap = chart(page, "language-heatmap")
     expect(heatmap).to_contain_text("GPT-2 and RoBERTa each have")
-    expect(heatmap.locator(".textpoint", has_text="★")).to_have_count(48)
+    expect(heatmap.locator(".words text", has_text="★")).to_have_count(48)
     for width in (900, 1100, 1280):
         page.set_viewport_size({"width": width, "height": 720})
         settle(page)
@@ -70,15 +70,44 @@ def test_a_tie_is_no_win_and_rows_stay_level_under_headings_of_unequal_length(vi
         assert left == pytest.approx(right, abs=1)
 
 
-def test_all_languages_by_script(visit):
+def test_all_languages_can_be_searched_scrolled_to_and_clicked(visit):
     page = open_languages(visit, tokenizers=["bytes"], all=True)
-    expect(chart(page, "language-premiums")).to_contain_text("CYRILLIC")
-    assert len(bars(page, "language-premiums")["x"]) == len(translations())
-    heatmap = chart(page, "language-heatmap")
-    named = heatmap.get_by_text("Bytes", exact=True)
-    tops = sorted(named.evaluate_all("all => all.map(e => e.getBoundingClientRect().top)"))
-    assert len(tops) > 20
+    premiums = chart(page, "language-premiums")
+    expect(premiums).to_contain_text("CYRILLIC")
+    assert len(bars(page, "language-premiums")["x"]) < 80
+    english = len("".join(translations()["eng"].articles).encode())
+    for code in ("ukr", "jpn", "mya"):
+        language = translations()[code]
+        name = premiums.get_by_text(language.name, exact=True)
+        name.evaluate("name => name.scrollIntoView({ block: 'center' })")
+        page.wait_for_timeout(400)
+        box = name.bounding_box()
+        x, y = box["x"] + box["width"] + 12, box["y"] + box["height"] / 2
+        level = premiums.locator(f'.words text[y="{name.get_attribute("y")}"]')
+        premium = len("".join(language.articles).encode()) / english
+        expect(level).to_have_text([language.name, f"{premium:.2f}×"])
+        page.mouse.click(x, y)
+        expect(page.locator(".meaning")).to_contain_text(f"{language.name} takes {premium:.2f}×")
+        expect(page.locator(".passage").first).to_be_in_viewport()
+        settle(page)
+
+
+def test_a_long_charts_file_has_every_row_and_names_its_columns_in_each_screenful(visit):
+    page = open_languages(visit, tokenizers=["bytes"], all=True)
+    texts = list(saved_svg(page, "language-heatmap").iterfind(".//{*}g[@class='words']/{*}text"))
+    assert sum(each.text.endswith("×") for each in texts) == len(translations())
+    tops = sorted(float(each.get("y")) for each in texts if each.text == "Bytes")
+    assert len(tops) > 15
     assert max(b - a for a, b in pairwise(tops)) < 600
+
+
+@pytest.mark.parametrize("name", ["<b>$x$</b> %{y}", "R&D; &lt;i&gt; &#65;", "a\x01b"])
+def test_a_typed_name_stays_text_in_a_charts_file(visit, name):
+    page = open_languages(
+        visit, tokenizers=["bytes"], source="Type", count=2, text1="ab", text2="語語", name2=name
+    )
+    written = "".join(saved_svg(page, "language-premiums").itertext())
+    assert written.count(name.replace("\x01", "")) == 2
 
 
 def test_a_chart_that_is_come_back_to_still_takes_clicks_and_shows_what_changed(visit):

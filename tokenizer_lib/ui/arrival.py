@@ -25,8 +25,9 @@ def has_arrived() -> bool:
     if arrived:
         state = json.dumps(visitor.state(with_text=False).to_dict(), default=str)
         data["state"] = state if len(state) <= MAX_STATE_BYTES else "{}"
+        data["stage"] = presenter.look()
     with st.container(key="arrival"):
-        mount("tab", "tab", data, arrive=_arrive, resize=_resize, wake=lambda _: None)
+        mount("tab", "tab", data, arrive=_arrive, wake=lambda _: None)
         if problem := st.session_state.pop("arrival-problem", None):
             notice(problem, "error")
     return arrived
@@ -36,7 +37,6 @@ def _arrive(brought: dict[str, Any]) -> None:
     visitor = current()
     is_new = "arrived" not in st.session_state and not brought.get("state")
     st.session_state["arrived"] = True
-    _resize(brought.get("window"))
     asked = {name: st.query_params.pop(name, None) for name in ("tokenizer", "text")}
     try:
         if isinstance(brought.get("text"), str):
@@ -59,9 +59,3 @@ def _arrive(brought: dict[str, Any]) -> None:
         visitor.settings[presenter.ON] = True
     if launch.deck and is_new and not brought.get("link") and not any(asked.values()):
         st.session_state["open-deck"] = True
-
-
-def _resize(size: object) -> None:
-    match size:
-        case [int(width), int(height)] if 0 < width < 10_000 and 0 < height < 10_000:
-            current().window = (width, height)

@@ -63,7 +63,9 @@ def show_chart(
     """
     chart = {
         "traces": figure.traces,
+        "words": figure.words,
         "layout": figure.layout,
+        "isLong": figure.is_long,
         "title": chart_text(title),
         "subtitle": chart_text(subtitle),
         "isClickable": on_click is not None,

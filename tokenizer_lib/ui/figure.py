@@ -1,6 +1,5 @@
 """A Plotly figure as plain data. Plotly's own objects check each value, at 40 ms a chart."""
 
-from collections.abc import Sequence
 from typing import Any, Self
 
 
@@ -12,21 +11,21 @@ class Figure:
         """In pixels, as margins are; presenter mode scales both."""
         self.least_width = 0
         """Where there is less room, as on a phone, the chart scrolls sideways."""
+        self.is_long = False
+        """Only the rows near the view are then drawn. Each list in a trace is one item a point."""
         self.traces: list[dict[str, Any]] = []
+        self.words: list[tuple[float, float, str, str, str, bool]] = []
         self.layout = layout
 
     def add(self, kind: str, **trace: Any) -> Self:
         self.traces.append({"type": kind, **trace})
         return self
 
-    def texts(
-        self, x: Sequence[float], y: Sequence[float], texts: Sequence[str], side: str, **font: Any
-    ) -> Self:
-        """Words at points. Plotly measures each tick and each bar's label, but none of these."""
-        options = {"mode": "text", "cliponaxis": False, "hoverinfo": "skip"}
-        return self.add(
-            "scatter", x=x, y=y, text=texts, textposition=side, textfont=font, **options
-        )
+    def write(
+        self, x: float, y: float, text: str, anchor: str, style: str, is_always_drawn: bool = False
+    ) -> None:
+        """Plain text at a point. `anchor` and `style` are SVG's."""
+        self.words.append((x, y, text, anchor, style, is_always_drawn))
 
     def update(self, **layout: Any) -> Self:
         self.layout = _merged(self.layout, layout)

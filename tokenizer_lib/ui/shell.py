@@ -23,7 +23,7 @@ def run() -> None:
         if st.session_state.pop("open-deck", False):
             lesson_bar.go_to_step(0)
         navigation.follow_request(page)
-        presenter.apply()
+        presenter.keep_in_address()
         if presenter.is_presenting():
             lesson_bar.load_ahead()
         with st.container(

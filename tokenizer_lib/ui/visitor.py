@@ -71,7 +71,6 @@ class Visitor:
         self.drafts: dict[str, Setup] = {}
         self.settings: dict[str, Any] = {}
         """The bound controls, as JSON values. They travel in links."""
-        self.window = (1280, 720)
         self.own: dict[str, Recipe] = {}
         self.views: dict[str, LiveView] = {}
         self._templates: dict[str, str | None] = {}

@@ -1,12 +1,12 @@
 """The premiums as sorted bars and as a heatmap. A click on either picks a language."""
 
-import math
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
+import numpy as np
 import streamlit as st
 
 from tokenizer_lib.analysis.languages import Premium
@@ -19,7 +19,6 @@ from tokenizer_lib.ui.compare.plots import (
     MARKED,
     blank_figure,
     hatching,
-    marked,
     percent,
     reach,
     subject,
@@ -38,15 +37,9 @@ _COLUMNS_AT_FULL_SIZE = 5
 _LONGEST_NAME = 27
 _INK = "#11141b"
 _DARK_FROM = 6.3
-# In doublings of the premium, from a half to 16 times. The same premium always has one colour.
-_SCALE = [
-    [0, "#7db7e0"],
-    [0.2, "#f4f1ea"],
-    [0.4, "#fbc877"],
-    [0.6, "#ee8346"],
-    [0.8, "#b93a3e"],
-    [1, "#5e1545"],
-]
+_BOLD, _SMALL = "font-weight:700;", "font-size:78%;"
+# The same premium always has one colour.
+_SCALE = {0.5: "#7db7e0", 1: "#f4f1ea", 2: "#fbc877", 4: "#ee8346", 8: "#b93a3e", 16: "#5e1545"}
 
 
 class _Line(NamedTuple):
@@ -81,7 +74,7 @@ def _lines(survey: Survey, entry: Entry) -> list[_Line]:
 
     def line(language: str) -> _Line:
         name = survey.name(language)
-        return _Line(chart_text(shortened(name, _LONGEST_NAME)), language)
+        return _Line(shortened(name, _LONGEST_NAME), language)
 
     ranked = sorted(survey.languages, key=order)
     if len(ranked) <= _ROWS_WITHOUT_SCROLLING:
@@ -95,19 +88,21 @@ def _lines(survey: Survey, entry: Entry) -> list[_Line]:
         for script, group in groups.items()
         for at in range(0, len(group), _ROWS_TO_A_HEADING)
         for each in (
-            _Line(f"<b>{script.upper()}</b>", None),
+            _Line(script.upper(), None),
             *group[at : at + _ROWS_TO_A_HEADING],
         )
     ]
 
 
-def _figure(lines: Sequence[_Line], left_edge: float) -> Figure:
+def _figure(lines: Sequence[_Line], left_edge: float, is_searchable: bool) -> Figure:
     figure = blank_figure(160 + _ROW_PIXELS * max(len(lines), 7), barmode="overlay", bargap=0.18)
     figure.update(margin={"t": 60, "b": 4})
     figure.axis("y", range=[len(lines) - 0.5, -0.5], showgrid=False, zeroline=False)
-    places, labels = list(range(len(lines))), [line.label for line in lines]
-    edge = [left_edge] * len(lines)
-    figure.texts(edge, places, [f"{label}\xa0\xa0" for label in labels], "middle left")
+    figure.is_long = len(lines) > _ROWS_WITHOUT_SCROLLING
+    for y, line in enumerate(lines):
+        style = "" if line.language else _BOLD
+        figure.write(left_edge, y, line.label, "end", style, is_always_drawn=is_searchable)
+    labels = [chart_text(e.label) if e.language else f"<b>{e.label}</b>" for e in lines]
     # No tick is drawn, but the theme makes the margin as wide as their words.
     return figure.axis("y", showticklabels=False, tickvals=[], ticktext=labels)
 
@@ -126,7 +121,7 @@ def _show_bars(survey: Survey, entry: Entry) -> None:
     drawn = {at: survey.premiums[entry][e.language] for at, e in enumerate(lines) if e.language}
     found, base = list(drawn.values()), survey.name(survey.baseline)
     values, caveats = [each.plotted or 0 for each in found], [each.caveat for each in found]
-    figure = _figure(lines, 0)
+    figure = _figure(lines, 0, is_searchable=True)
     figure.add(
         "bar",
         orientation="h",
@@ -139,8 +134,10 @@ def _show_bars(survey: Survey, entry: Entry) -> None:
             "pattern": hatching(caveats),
         },
     )
-    labels = [f"\xa0{times(e.plotted) if e.plotted else ''}{marked(e.caveat)}" for e in found]
-    figure.texts(values, list(drawn), labels, "middle right")
+    for y, each in drawn.items():
+        label = times(each.plotted) if each.plotted else ""
+        label += f" ⚠ {each.caveat}" if each.caveat else ""
+        figure.write(each.plotted or 0, y, label, "start", "")
     figure.rule("x", 1, color=GREY, width=1, dash="dot")
     span = [0, reach(values, caveats, 1.18)]
     figure.axis("x", chart_text(f"Tokens, × {base}"), range=span, ticksuffix="×", side="top")
@@ -161,7 +158,7 @@ def _show_heatmap(survey: Survey) -> None:
     entries = list(survey.premiums)
     lines = _lines(survey, entries[0])
     lowest = {language: survey.lowest(language) for language in survey.languages}
-    figure = _figure(lines, -0.5)
+    figure = _figure(lines, -0.5, is_searchable=False)
     figure.least_width = 150 + 72 * len(entries)
     cells = [
         _Cell(x, y, survey.premiums[entry][line.language], entry in lowest[line.language])
@@ -198,17 +195,15 @@ def _name_columns_again(figure: Figure, lines: Sequence[_Line], entries: Sequenc
     for heading, following in pairwise([*headings, len(lines)]):
         if following - rows[-1] > _ROWS_TO_A_HEADING + 1:
             rows.append(heading)
-    if places := [(x, y) for y in rows[1:] for x in range(len(entries))]:
-        names = [chart_text(shortened(e.name, _HEADING_LETTERS // len(entries))) for e in entries]
-        xs, ys = zip(*places, strict=True)
-        figure.texts(xs, ys, [names[x] for x in xs], "middle center")
+    for y, (x, entry) in product(rows[1:], enumerate(entries)):
+        figure.write(x, y, shortened(entry.name, _HEADING_LETTERS // len(entries)), "middle", "")
 
 
 def _add_cells(figure: Figure, cells: Sequence[_Cell], hovers: Sequence[str]) -> None:
     """Plotly's own heatmap cannot be hatched, and is a bitmap in an SVG, so each cell is a bar."""
-    columns, rows, found, stars = map(list, zip(*cells, strict=True))
+    columns, rows, found, _ = map(list, zip(*cells, strict=True))
     premiums = [1 if each.caveat else each.premium for each in found]
-    overlay = {"fillmode": "overlay", "fgopacity": 0.2}
+    stripes = {"bgcolor": _SCALE[1], "fgcolor": _INK, "fgopacity": 0.2}
     figure.add(
         "bar",
         orientation="h",
@@ -219,24 +214,27 @@ def _add_cells(figure: Figure, cells: Sequence[_Cell], hovers: Sequence[str]) ->
         hovertext=hovers,
         hoverinfo="text",
         marker={
-            "color": list(map(math.log2, premiums)),
-            "colorscale": _SCALE,
-            "cmin": -1,
-            "cmax": 4,
+            # Given numbers and a scale, Plotly logs a stack trace for each bar.
+            "color": _colours(premiums),
             "line": {"width": 0},
-            "pattern": hatching([each.caveat for each in found]) | overlay,
+            "pattern": hatching([each.caveat for each in found]) | stripes,
         },
     )
-    texts = ["★ " * each.is_lowest + _cell_text(each.found) for each in cells]
-    texts = [_fitted(each, cells[-1].column + 1) for each in texts]
-    colours = ["#fff" if each > _DARK_FROM else _INK for each in premiums]
-    weights = [700 if each else 400 for each in stars]
-    figure.texts(columns, rows, texts, "middle center", color=colours, weight=weights)
+    size = _SMALL * (cells[-1].column >= _COLUMNS_AT_FULL_SIZE)
+    for cell, premium in zip(cells, premiums, strict=True):
+        style = f"fill:{'#fff' if premium > _DARK_FROM else _INK};{_BOLD * cell.is_lowest}{size}"
+        text = "★ " * cell.is_lowest + _cell_text(cell.found)
+        figure.write(cell.column, cell.row, text, "middle", style)
+
+
+def _colours(premiums: Sequence[float]) -> list[str]:
+    stops = zip(*(bytes.fromhex(colour[1:]) for colour in _SCALE.values()), strict=True)
+    channels = [np.interp(np.log2(premiums), np.log2(list(_SCALE)), each) for each in stops]
+    return [f"#{bytes(each).hex()}" for each in np.rint(channels).astype(int).T.tolist()]
 
 
 def _fitted(text: str, columns: int) -> str:
-    is_crowded = columns > _COLUMNS_AT_FULL_SIZE
-    return f'<span style="font-size:78%">{text}</span>' if is_crowded else text
+    return f'<span style="{_SMALL}">{text}</span>' if columns > _COLUMNS_AT_FULL_SIZE else text
 
 
 def _cell_text(each: Premium) -> str:
@@ -245,7 +243,7 @@ def _cell_text(each: Premium) -> str:
     if each.plotted is None:
         return "⚠ no words"
     is_inherited = each.caveat.endswith("baseline")
-    return "⚠ baseline" if is_inherited else chart_text(f"⚠ {each.unknown_share:.0%} lost")
+    return "⚠ baseline" if is_inherited else f"⚠ {each.unknown_share:.0%} lost"
 
 
 def _show_clickable(

@@ -14,29 +14,28 @@ def is_presenting() -> bool:
 
 
 def switches() -> None:
-    if controls.toggle("Present", ON):
-        controls.toggle("Controls", CONTROLS)
-        with st.popover("Size", type="tertiary"):
-            controls.slider(
-                "Type size", SIZE, 100, _SMALLEST, _LARGEST, step=10, format="%d%%", width=240
-            )
+    # These come first, so that the switch stays under the pointer that turned it on.
+    with st.container(key="stage", horizontal=True, vertical_alignment="center", width="content"):
+        if is_presenting():
+            with st.popover("Size", type="tertiary"):
+                controls.slider(
+                    "Type size", SIZE, 100, _SMALLEST, _LARGEST, step=10, format="%d%%", width=240
+                )
+            controls.toggle("Controls", CONTROLS)
+    controls.toggle("Present", ON)
 
 
-def apply() -> None:
-    """Size the page. Everything is in `rem`, so the root's size is the one thing to change."""
-    visitor = current()
-    size = visitor.settings.get(SIZE)
-    percent = size if type(size) is int and _SMALLEST <= size <= _LARGEST else 100
-    width, height = visitor.window
-    fitting = max(1.25, min(width / 1060, height / 600))
-    scale = round(fitting * percent / 100, 2) if is_presenting() else 1.0
-    rules = [f"html {{ font-size: {16 * scale}px !important; --scale: {scale} }}"]
-    if is_presenting():
-        rules.append("html { --presenting: 1 }")
-        if visitor.settings.get(CONTROLS) is not True:
-            tucked = '[data-testid="stLayoutWrapper"]:has(> [class*="st-key-tucked-"])'
-            bars = ".text-box .bar, .token-view .bar, .chart-buttons, .inspector:has(.hint) .hint"
-            rules.append(f"{tucked}, {bars} {{ display: none !important }}")
-    st.html(f"<style>{' '.join(rules)}</style>")
+def look() -> dict[str, object]:
+    """For `assets/web/presenter.js`, which knows the window and so sizes the page."""
+    settings = current().settings
+    size = settings.get(SIZE)
+    return {
+        "isOn": is_presenting(),
+        "percent": size if type(size) is int and _SMALLEST <= size <= _LARGEST else 100,
+        "showsControls": settings.get(CONTROLS) is True,
+    }
+
+
+def keep_in_address() -> None:
     if is_presenting() != (st.query_params.get("present") == "1"):
         st.query_params.update(present="1") if is_presenting() else st.query_params.pop("present")
