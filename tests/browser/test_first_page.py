@@ -270,3 +270,9 @@ def test_the_box_turns_right_to_left_for_such_a_text(visit):
     expect(page.get_by_test_id("text-input")).to_have_css("direction", "rtl")
     opened = visit(text="مرحبا").get_by_test_id("text-input")
     expect(opened).to_have_css("direction", "rtl")
+
+
+@pytest.mark.parametrize("name", ["GPT-2", f"https://huggingface.co/{GPT2}"])
+def test_the_address_takes_any_name_that_the_picker_takes(visit, name):
+    page = visit(tokenizer=name, text="Hello world")
+    expect(page.locator(".pane .ids .t")).to_have_text(["15496", "995"])

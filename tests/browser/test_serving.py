@@ -11,7 +11,15 @@ import zipfile
 
 import psutil
 import pytest
-from browser.driving import Server, drawn_ids, free_port, settle, wait_until_healthy
+from browser.driving import (
+    Server,
+    choose,
+    drawn_ids,
+    free_port,
+    open_page,
+    settle,
+    wait_until_healthy,
+)
 from playwright.sync_api import expect
 from support import BERT, ROOT
 from websockets import ConnectionClosed
@@ -147,3 +155,16 @@ def test_behind_nginx_as_the_docs_set_it_up(new_page, tmp_path):
                 expect(page.get_by_test_id("batch-grid")).to_contain_text("input_ids")
             finally:
                 proxy.terminate()
+
+
+@pytest.mark.parametrize("folder", ["bert", "gpt2", "text-model"])
+def test_a_folder_named_like_a_preset_is_that_folder_on_every_page(new_page, tmp_path, folder):
+    (tmp_path / folder).mkdir()
+    (tmp_path / folder / "vocab.txt").write_text("[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\na\n")
+    with Server([*COMMAND, folder], cwd=tmp_path) as started:
+        page = new_page(f"{started.url}/compare?tokenizer={folder}&text=a+b")
+        expect(page.locator(".aligned .cell.unknown")).to_have_text("b")
+        open_page(page, "Tokens")
+        choose(page, "Tokenizer", "Bytes")
+        choose(page, "Tokenizer", folder)
+        expect(page.locator(".pane .ids .t")).to_have_text(["2", "5", "1", "3"])

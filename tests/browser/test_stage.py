@@ -90,7 +90,9 @@ def test_presenter_mode_is_larger_hides_controls_and_stays_live(visit):
     page = visit(text="a")
     settle(page)
     usual = token_size()
-    page.get_by_text("Present", exact=True).click()
+    switch = page.get_by_text("Present", exact=True)
+    place = switch.bounding_box()["x"]
+    switch.click()
     expect(page.get_by_role("radio", name="Decode")).to_be_hidden()
     expect(page).to_have_url(re.compile("present=1"))
     assert token_size() > 1.5 * usual
@@ -98,6 +100,11 @@ def test_presenter_mode_is_larger_hides_controls_and_stays_live(visit):
     expect(page.get_by_test_id("token-count")).to_have_text("4")
     page.get_by_text("Controls", exact=True).click()
     expect(page.get_by_role("radio", name="Decode")).to_be_visible()
+    assert switch.bounding_box()["x"] == pytest.approx(place, abs=10)
+    page.set_viewport_size({"width": 2120, "height": 1200})
+    expect(page.locator("html")).to_have_css("font-size", "32px")
+    switch.click()
+    expect(page.locator("html")).to_have_css("font-size", "16px")
 
 
 def test_a_speaker_saves_a_step_and_opens_the_deck_again(visit, new_page, tmp_path):

@@ -12,6 +12,7 @@ from tokenizer_lib.text_files import parse_json
 from tokenizer_lib.ui import launch
 from tokenizer_lib.ui.components import mount
 from tokenizer_lib.ui.notices import notice
+from tokenizer_lib.ui.picker import spec_of
 from tokenizer_lib.ui.stage import presenter
 from tokenizer_lib.ui.visitor import current
 
@@ -49,7 +50,7 @@ def _arrive(brought: dict[str, Any]) -> None:
         if brought.get("link"):
             visitor.restore(links.unpack(str(brought["link"])))
         if asked["tokenizer"]:
-            visitor.choose(asked["tokenizer"])
+            visitor.choose(spec_of(asked["tokenizer"]))
         if asked["text"] is not None:
             check_text(asked["text"])
             visitor.replace_text(asked["text"])

@@ -32,7 +32,7 @@ def pick_tokenizer(**options: Any) -> None:
         "Tokenizer",
         "picker",
         spec,
-        lambda typed: visitor.choose(_spec_of(typed or spec)),
+        lambda typed: visitor.choose(spec_of(typed or spec)),
         options=_choices([spec]),
         format_func=_long_label,
         accept_new_options=True,
@@ -46,7 +46,7 @@ def pick_one(label: str, key: str, default: str, **options: Any) -> str:
     """A bound picker of a further tokenizer's spec."""
     settings = current().settings
     spec = settings.get(key)
-    spec = settings[key] = _spec_of(spec) if spec and controls.is_showable(spec) else default
+    spec = settings[key] = spec_of(spec) if spec and controls.is_showable(spec) else default
     options |= {"options": _choices([spec]), "format_func": _long_label}
     controls.bound(st.selectbox, label, key, default, bool, accept_new_options=True, **options)
     return spec
@@ -57,7 +57,7 @@ def pick_many(label: str, key: str, default: Sequence[str], most: int = 8) -> li
     settings = current().settings
 
     def as_specs(names: Sequence[str]) -> list[str]:
-        return list(dict.fromkeys(map(_spec_of, names)))[:most]
+        return list(dict.fromkeys(map(spec_of, names)))[:most]
 
     opening, stored = as_specs(default), settings.get(key)
     is_valid = isinstance(stored, list) and all(map(controls.is_showable, stored))
@@ -199,9 +199,12 @@ def _long_label(spec: str) -> str:
     return _plain_label(spec) + _READY * (spec in _ready_presets())
 
 
-def _spec_of(typed: str) -> str:
+def spec_of(typed: str) -> str:
     """What was typed or picked, as a spec: a label, a Hub address and `gpt-4o` all do."""
     typed = typed.removesuffix(_READY).strip().removeprefix("https://huggingface.co/")
+    # The owner's folder `bert` must not turn into the preset of that name.
+    if typed in _choices([]):
+        return typed
     wanted = typed.lower()
     for spec, preset in catalog.presets().items():
         is_whole = wanted in (_plain_label(spec).lower(), spec.rpartition("/")[2].lower())
