@@ -50,9 +50,13 @@ export function themed(chart, plot, { family, size, titleLines, subtitleLines, r
   const { color: quiet, caretColor: ink, borderColor: line, backgroundColor: paper } = getComputedStyle(plot);
   const { clientWidth: width, clientHeight: height } = plot;
   const needed = axisMargins(chart, size, family);
+  // Beside a narrow plot, the legend would leave it no room.
+  const isLegendBelow = needed.r > 0.35 * width;
+  if (isLegendBelow) needed.r = 0;
+  const below = { x: 0, xref: "container", xanchor: "left", y: 0, yref: "container", yanchor: "bottom", orientation: "h", maxheight: 0.5, tracegroupgap: 0 };
   const margin = (side) => Math.max(Math.min(needed[side], width / 2), ((layout.margin?.[side] ?? 0) * size) / 14);
   // Their margins are known, and Plotly's own search would draw them twice on a change of size.
-  const hasNamedRows = Boolean(layout.yaxis?.ticktext);
+  const hasNamedRows = Boolean(layout.yaxis?.ticktext) && needed.l < width / 2;
   const axis = { ticks: "", linecolor: line, gridcolor: line, zerolinecolor: line, title: { font: { size }, standoff: size } };
   return {
     ...layout,
@@ -65,13 +69,13 @@ export function themed(chart, plot, { family, size, titleLines, subtitleLines, r
       subtitle: { text: subtitleLines.join(" <br>"), font: { size: size - 1, color: quiet } },
       ...{ x: 0, xanchor: "left", y: 1, yanchor: "top", yref: "container", pad: { t: 1.5 * size, l: 4 } },
     },
+    legend: { font: { color: ink }, ...(isLegendBelow && below) },
     template: {
       layout: {
         font: { family, size, color: quiet },
         paper_bgcolor: paper,
         plot_bgcolor: paper,
         dragmode: false,
-        legend: { font: { color: ink } },
         hoverlabel: { bgcolor: paper, bordercolor: line, font: { family, size, color: ink } },
         xaxis: { ...axis, showgrid: false, zeroline: false, automargin: !hasNamedRows || Boolean(layout.xaxis?.ticktext) },
         yaxis: { ...axis, automargin: !hasNamedRows },

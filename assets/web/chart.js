@@ -61,7 +61,7 @@ function drawRow(changed) {
     drawOn(plot, within(plot.chart, rows), layout);
     plot.removeAllListeners("plotly_click");
     if (plot.chart.isClickable) plot.on("plotly_click", ({ points: [point] }) => plot.pick(point.customdata ?? point.pointIndex));
-    plot.drawn = wanted;
+    Object.assign(plot, { drawn: wanted, rows: `${rows}` });
   }
 }
 
@@ -85,7 +85,7 @@ export default component(({ root, trigger, data }) => {
   sizes.observe(plot);
   plot.ontransitionend = draw;
   const scrolling = new AbortController();
-  addEventListener("scroll", () => plot.chart.isLong && draw(), { capture: true, signal: scrolling.signal });
+  addEventListener("scroll", () => `${rowsInView(plot)}` !== plot.rows && draw(), { capture: true, signal: scrolling.signal });
   plot.pick = (index) => trigger("pick", index);
   return {
     update({ chart: source, height, leastWidth, label }) {

@@ -141,3 +141,14 @@ def test_a_chart_follows_the_theme_and_its_file_has_all_words_inside(visit):
     for text in page.locator("text:visible").all():
         box = text.bounding_box()
         assert frame["x"] <= box["x"] <= box["x"] + box["width"] <= frame["x"] + frame["width"]
+
+
+def test_on_a_phone_the_legend_is_under_its_chart_and_whole(visit):
+    state = {"settings": {"compare.view": "Context window"}}
+    page = visit("/compare", state=state, viewport={"width": 390, "height": 760})
+    plot = chart(page, "context-window")
+    expect(plot.locator(".legendtext")).to_have_count(4)
+    axis = plot.locator(".xtitle").bounding_box()
+    for box in (entry.bounding_box() for entry in plot.locator(".legendtext").all()):
+        assert box["y"] >= axis["y"] + axis["height"]
+        assert 0 <= box["x"] < box["x"] + box["width"] <= 390

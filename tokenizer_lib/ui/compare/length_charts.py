@@ -24,6 +24,7 @@ from tokenizer_lib.ui.notices import caption, notice
 
 _FLOAT32_BYTES = 4
 _MOST_LABELLED = 4
+_LETTER_PIXELS = 6
 
 
 def show_lengths(measured: Measured, bar: DeltaGenerator) -> None:
@@ -128,7 +129,6 @@ def _show_trade_off(measured: Measured, hidden: int) -> None:
     # Names beside the points would collide.
     is_crowded = len(sizes) > _MOST_LABELLED
     figure = blank_figure(CHART_HEIGHT, showlegend=is_crowded)
-    figure.least_width = 460 * is_crowded
     ordered = sorted(sizes, key=sizes.__getitem__)
     for place, entry in enumerate(ordered):
         each = measured[entry]
@@ -181,18 +181,18 @@ def show_window(measured: Measured, bar: DeltaGenerator) -> None:
         st.text("Window, tokens")
         options = {"placeholder": f"{fitting:,}", "label_visibility": "collapsed", "width": 170}
         window = controls.number("Window", "compare.window", None, 1, 10**8, **options) or fitting
-    figure = blank_figure(CHART_HEIGHT, showlegend=True)
-    figure.least_width = 800
+    figure = blank_figure(CHART_HEIGHT + 10 * len(measured), showlegend=True)
     ends = {entry: each.runs_out_at(window) for entry, each in measured.items()}
     totals = [each.tokens for each in measured.values()]
     for number, (entry, each) in enumerate(measured.items(), 1):
         # A line that later ones would hide is drawn wider.
-        hiding = sum(math.isclose(each.tokens, later, rel_tol=0.01) for later in totals[number:])
+        hiding = sum(math.isclose(each.tokens, later, rel_tol=0.03) for later in totals[number:])
         end = ends[entry]
         fate = f"fits, {percent(each.tokens / window)} full"
         if end is not None:
             fate = f"runs out at character {end:,}"
         name = chart_text(f"{entry.name}: {fate}") + marked(each.caveat)
+        figure.least_width = max(figure.least_width, 50 + _LETTER_PIXELS * len(name))
         positions, spent = each.curve
         figure.add(
             "scatter",
