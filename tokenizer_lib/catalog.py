@@ -2,6 +2,8 @@
 
 import difflib
 import tomllib
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -40,6 +42,22 @@ def label(spec: str) -> str:
     """A short name for charts and pickers."""
     preset = presets().get(spec)
     return preset.label if preset else spec.removeprefix("own:")
+
+
+def distinct_labels(specs: Sequence[str]) -> dict[str, str]:
+    """Each spec's label. A tokenizer of one's own gives way where two would read alike.
+
+    >>> list(distinct_labels(["google-t5/t5-small", "T5", "own:T5", "own:mine"]).values())
+    ['T5', './T5', 'own:T5', 'mine']
+    """
+    uses = Counter(map(label, {*specs, *presets()}))
+
+    def distinct(spec: str) -> str:
+        if spec in presets() or uses[label(spec)] == 1:
+            return label(spec)
+        return spec if spec.startswith("own:") else f"./{spec}"
+
+    return {spec: distinct(spec) for spec in specs}
 
 
 def suggestion(spec: str) -> str:

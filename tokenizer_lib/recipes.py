@@ -4,7 +4,8 @@ import hashlib
 import json
 import os
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
@@ -27,6 +28,7 @@ _VOCABULARY_PATTERNS = (
     *("tokenizer*.json", "tekken.json", "*vocab*.json", "vocab*.txt", "merges.txt", "dict.txt"),
     *("*.model", "tokenizer.model.v*", "*.spm", "*.codes", "*.spacy"),
 )
+_Stamps = tuple[tuple[Path, int, int], ...]
 
 
 def is_tokenizer_file(name: str) -> bool:
@@ -60,22 +62,35 @@ class Files:
     @classmethod
     def read(cls, path: Path) -> "Files":
         """The files at a path. The same object comes back until one of them changes."""
-        try:
-            found = (
-                [each for each in sorted(path.iterdir()) if is_tokenizer_file(each.name)]
-                if path.is_dir()
-                else [path]
-            )
-            stamps = [(each, each.stat()) for each in found if not each.is_dir()]
-            check_limit(sum(s.st_size for _, s in stamps), MAX_UPLOAD_BYTES, path.name, "bytes")
-            return _read(path, tuple((each, s.st_mtime_ns, s.st_size) for each, s in stamps))
-        except OSError as error:
-            raise LoadError(f"{path} cannot be read: {error.strerror}.", "not-found") from None
+        stamps = file_stamps(path)
+        check_limit(sum(size for _, _, size in stamps), MAX_UPLOAD_BYTES, path.name, "bytes")
+        return _read(path, stamps)
+
+
+def file_stamps(path: Path) -> _Stamps:
+    """Each of the tokenizer's files at a path, with the time of its last change and its size."""
+    with _reading(path):
+        found = (
+            [each for each in sorted(path.iterdir()) if is_tokenizer_file(each.name)]
+            if path.is_dir()
+            else [path]
+        )
+        facts = [(each, each.stat()) for each in found if not each.is_dir()]
+    return tuple((each, stat.st_mtime_ns, stat.st_size) for each, stat in facts)
 
 
 @lru_cache(maxsize=8)
-def _read(path: Path, stamps: tuple[tuple[Path, int, int], ...]) -> Files:
-    return Files({file.name: file.read_bytes() for file, _, _ in stamps}, path)
+def _read(path: Path, stamps: _Stamps) -> Files:
+    with _reading(path):
+        return Files({file.name: file.read_bytes() for file, _, _ in stamps}, path)
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise LoadError(f"{path} cannot be read: {error.strerror}.", "not-found") from None
 
 
 @dataclass(frozen=True, eq=False)

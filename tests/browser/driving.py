@@ -104,12 +104,12 @@ def settle(page):
         ).to_have_count(0)
 
 
-def choose(page, label, option):
+def choose(page, label, option, exact=False):
     """Pick an option of a select box, by typing part of it."""
     box = page.get_by_role("combobox", name=label)
     box.click()
     box.fill(option)
-    page.get_by_role("option").filter(has_text=option).first.click()
+    page.get_by_role("option", name=option, exact=exact).first.click()
     settle(page)
 
 

@@ -11,6 +11,7 @@ import zipfile
 
 import psutil
 import pytest
+from browser.charting import show_view
 from browser.driving import (
     Server,
     choose,
@@ -21,7 +22,7 @@ from browser.driving import (
     wait_until_healthy,
 )
 from playwright.sync_api import expect
-from support import BERT, ROOT
+from support import BERT, GPT2, ROOT
 from websockets import ConnectionClosed
 from websockets.sync.client import connect
 
@@ -157,14 +158,34 @@ def test_behind_nginx_as_the_docs_set_it_up(new_page, tmp_path):
                 proxy.terminate()
 
 
-@pytest.mark.parametrize("folder", ["bert", "gpt2", "text-model"])
-def test_a_folder_named_like_a_preset_is_that_folder_on_every_page(new_page, tmp_path, folder):
-    (tmp_path / folder).mkdir()
-    (tmp_path / folder / "vocab.txt").write_text("[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\na\n")
+@pytest.mark.parametrize(
+    ("folder", "asked", "label"),
+    [
+        ("bert", "./bert", "bert"),
+        ("text-model/", "text-model", "text-model/"),
+        ("GPT-2", "GPT-2", "./GPT-2"),
+        (GPT2, f"./{GPT2}", f"./{GPT2}"),
+    ],
+)
+def test_a_folder_named_like_a_preset_is_kept_apart_from_it_and_watched(
+    new_page, tmp_path, folder, asked, label
+):
+    vocabulary = tmp_path / folder / "vocab.txt"
+    vocabulary.parent.mkdir(parents=True)
+    vocabulary.write_text("[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\na\n")
     with Server([*COMMAND, folder], cwd=tmp_path) as started:
-        page = new_page(f"{started.url}/compare?tokenizer={folder}&text=a+b")
-        expect(page.locator(".aligned .cell.unknown")).to_have_text("b")
+        page = new_page(f"{started.url}/compare?tokenizer={asked}&text=aaa+b")
+        unknown, rows = page.locator(".cell.unknown"), page.locator(".aligned .line").first
+        expect(unknown).to_have_text(["aaa", "b"])
+        choose(page, "Tokenizers", "GPT-2", exact=True)
+        page.keyboard.press("Escape")
+        show_view(page, "Table")
+        expect(rows.locator("span")).to_have_text(
+            ["Regex words", label, "GPT-2", "Characters", "Bytes"]
+        )
+        vocabulary.write_text(vocabulary.read_text() + "b\n")
+        expect(unknown).to_have_text(["aaa"])
         open_page(page, "Tokens")
         choose(page, "Tokenizer", "Bytes")
-        choose(page, "Tokenizer", folder)
-        expect(page.locator(".pane .ids .t")).to_have_text(["2", "5", "1", "3"])
+        choose(page, "Tokenizer", folder if folder != GPT2 else asked, exact=True)
+        expect(page.locator(".pane .ids .t")).to_have_text(["2", "1", "6", "3"])

@@ -21,15 +21,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     # Imports make no garbage. The server's warm-up turns collecting on again.
     gc.disable()
+    from tokenizer_lib.catalog import presets
     from tokenizer_lib.lessons import Deck
     from tokenizer_lib.loading import owner_recipe
     from tokenizer_lib.ui import launch
 
-    for spec in arguments.tokenizers:
-        files = owner_recipe(spec).files
+    for name in arguments.tokenizers:
+        files, spec = owner_recipe(name).files, name
         if files and files.path:
+            # A folder saved under its model's ID must not pass for that preset.
+            spec = f"./{name}" if name in presets() else name
             launch.tokenizer_paths[spec] = files.path
-    launch.first_spec = next(iter(arguments.tokenizers), None)
+        launch.first_spec = launch.first_spec or spec
     launch.deck = Deck.read(arguments.deck) if arguments.deck else None
 
     settings = {

@@ -1,6 +1,7 @@
 """Choosing tokenizers, and opening them with progress."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -64,14 +65,16 @@ def pick_many(label: str, key: str, default: Sequence[str], most: int = 8) -> li
     specs = as_specs(settings[key]) if is_valid else opening
     if key in settings:
         settings[key] = specs
+    labels = catalog.distinct_labels(_choices(specs))
     controls.bound(
         st.multiselect,
         label,
         key,
         opening,
         lambda _: True,
-        options=_choices(specs),
-        format_func=catalog.label,
+        options=list(labels),
+        # Streamlit finds an option by its label, so two with one label would turn into one.
+        format_func=lambda spec: labels.get(spec, spec),
         accept_new_options=True,
         max_selections=most,
         placeholder=_PLACEHOLDER,
@@ -125,8 +128,6 @@ def chosen_tokenizer() -> Tokenizer | None:
     visitor = current()
     # One element whatever happens in it, so that what follows keeps its place and its focus.
     with st.container(key="loading"):
-        if visitor.choice.tokenizer in launch.tokenizer_paths:
-            _rerun_when_files_change(visitor.choice.tokenizer, _stamp(visitor.choice.tokenizer))
         if not visitor.has_chosen and (why := st.session_state.get("why-builtin")):
             notice(f"Showing the built-in demo tokenizer instead of GPT-2. {why}", "warning")
         try:
@@ -165,19 +166,6 @@ def upload_tokenizer() -> None:
         st.rerun()
 
 
-@st.fragment(run_every=1)
-def _rerun_when_files_change(spec: str, stamp: str) -> None:
-    if _stamp(spec) != stamp:
-        st.rerun()
-
-
-def _stamp(spec: str) -> str:
-    try:
-        return current().source(spec).key
-    except PlaygroundError as error:
-        return str(error)
-
-
 def _choices(also: Sequence[str]) -> list[str]:
     return list(dict.fromkeys([*current().own, *launch.tokenizer_paths, *catalog.presets(), *also]))
 
@@ -205,6 +193,9 @@ def spec_of(typed: str) -> str:
     # The owner's folder `bert` must not turn into the preset of that name.
     if typed in _choices([]):
         return typed
+    for spec in launch.tokenizer_paths:
+        if Path(spec) == Path(typed):
+            return spec
     wanted = typed.lower()
     for spec, preset in catalog.presets().items():
         is_whole = wanted in (_plain_label(spec).lower(), spec.rpartition("/")[2].lower())

@@ -10,6 +10,7 @@ from tokenizer_lib.ui import arrival, navigation
 from tokenizer_lib.ui.faults import report_fault
 from tokenizer_lib.ui.notices import notice
 from tokenizer_lib.ui.stage import lesson_bar, presenter, sharing
+from tokenizer_lib.ui.watching import watch_owners_files
 
 
 def run() -> None:
@@ -32,6 +33,8 @@ def run() -> None:
             lesson_bar.lessons_menu(navigation.name_of(page))
             sharing.copy_link(navigation.name_of(page))
             presenter.switches()
+        with st.container(key="watching"):
+            watch_owners_files()
         with st.container(key="lessons"):
             lesson_bar.show_step(navigation.name_of(page))
         page.run()

@@ -24,8 +24,7 @@ class Entry:
 
 def open_entries(specs: Sequence[str]) -> list[Entry]:
     """Those that load, from words down to bytes. Each of the others is named in a message."""
-    labels = [catalog.label(spec) for spec in specs]
-    names = {s: n if labels.count(n) == 1 else s for s, n in zip(specs, labels, strict=True)}
+    names = catalog.distinct_labels(specs)
     opened = open_specs(specs)
     colours = tokenizer_colours(list(opened))
     entries = [Entry(spec, names[spec], colours[spec], each) for spec, each in opened.items()]
