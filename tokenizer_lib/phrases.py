@@ -1,5 +1,8 @@
 """Small parts of the sentences that we show."""
 
+import unicodedata
+from itertools import accumulate
+
 
 def counted(amount: int, noun: str, plural: str = "") -> str:
     """A number with its noun.
@@ -12,3 +15,17 @@ def counted(amount: int, noun: str, plural: str = "") -> str:
 
 def shortened(text: str, most: int) -> str:
     return text[:most] + "…" * (len(text) > most)
+
+
+def narrowed(text: str, letters: int) -> str:
+    """Shortened to about the width of so many Latin letters.
+
+    >>> narrowed("abcdef", 5), narrowed("中文简体", 5)
+    ('abcde…', '中文…')
+    """
+    return shortened(text, sum(end <= letters for end in accumulate(map(breadth, text))))
+
+
+def breadth(text: str) -> float:
+    """About how many Latin letters wide a text is."""
+    return sum(2.4 if unicodedata.east_asian_width(each) in "WF" else 1 for each in text)

@@ -84,8 +84,9 @@ export default component(({ root, trigger, data }) => {
   // Observing draws it for the first time, once the page is laid out anyway.
   sizes.observe(plot);
   plot.ontransitionend = draw;
-  const scrolling = new AbortController();
-  addEventListener("scroll", () => `${rowsInView(plot)}` !== plot.rows && draw(), { capture: true, signal: scrolling.signal });
+  const listening = new AbortController();
+  const drawNewRows = () => `${rowsInView(plot)}` !== plot.rows && draw();
+  for (const event of ["scroll", "resize"]) addEventListener(event, drawNewRows, { capture: true, signal: listening.signal });
   plot.pick = (index) => trigger("pick", index);
   return {
     update({ chart: source, height, leastWidth, label }) {
@@ -94,9 +95,12 @@ export default component(({ root, trigger, data }) => {
         Object.assign(plot, { source, chart: JSON.parse(source) });
       }
       plot.style.height = `${height / 16}rem`;
-      plot.style.minWidth = `${leastWidth}px`;
+      plot.style.minWidth = `${leastWidth / 16}rem`;
+      // So that the keyboard can scroll it.
+      if (plot.chart.isLong) plot.tabIndex = 0;
+      else plot.removeAttribute("tabindex");
       plot.ariaLabel = label;
     },
-    close: () => (sizes.disconnect(), scrolling.abort(), plot.data && Plotly.Fx.unhover(plot)),
+    close: () => (sizes.disconnect(), listening.abort(), plot.data && Plotly.Fx.unhover(plot)),
   };
 });

@@ -25,6 +25,20 @@ def bars(page, key):
     return chart(page, key).evaluate(last)
 
 
+def spoilt_words(plot):
+    """The chart's words that cross its edge, or a neighbour on their line."""
+    return plot.evaluate("""plot => {
+      const frame = plot.getBoundingClientRect();
+      const words = [...plot.querySelectorAll("text")].filter((each) => each.textContent);
+      const boxes = words.map((each) => each.getBoundingClientRect());
+      const cross = (a, b) => a !== b && Math.abs(a.bottom - b.bottom) < 3
+        && a.left < b.right && b.left < a.right;
+      const isSpoilt = (a) => a.left < frame.left || a.right > frame.right
+        || boxes.some((b) => cross(a, b));
+      return words.filter((_, at) => isSpoilt(boxes[at])).map((each) => each.textContent);
+    }""")
+
+
 def saved_svg(page, key):
     chart(page, key)
     return ElementTree.fromstring(downloaded(page, page.locator(f".st-key-{key} [value=svg]")))

@@ -1,5 +1,5 @@
 import pytest
-from browser.charting import bars, chart, csv_rows, show_view, upload
+from browser.charting import bars, chart, csv_rows, show_view, spoilt_words, upload
 from browser.driving import choose, downloaded, open_page, settle
 from playwright.sync_api import expect
 from support import BERT, GPT2, T5, reference
@@ -152,3 +152,12 @@ def test_on_a_phone_the_legend_is_under_its_chart_and_whole(visit):
     for box in (entry.bounding_box() for entry in plot.locator(".legendtext").all()):
         assert box["y"] >= axis["y"] + axis["height"]
         assert 0 <= box["x"] < box["x"] + box["width"] <= 390
+
+
+@pytest.mark.parametrize(("width", "size"), [(1280, 200), (390, None)])
+def test_no_bar_loses_the_end_of_its_label(visit, width, size):
+    state = {"settings": {"stage.present": True, "stage.size": size} if size else {}}
+    viewport = {"width": width, "height": 768}
+    page = visit("/compare", state=state | {"text": "wordy " * 3000}, viewport=viewport)
+    settle(page)
+    assert spoilt_words(chart(page, "sequence-length")) == []

@@ -1,8 +1,10 @@
+import io
 from itertools import pairwise
 
 import pytest
-from browser.charting import bars, chart, csv_rows, saved_svg, show_view, upload
+from browser.charting import bars, chart, csv_rows, saved_svg, show_view, spoilt_words, upload
 from browser.driving import choose, drawn_ids, settle
+from PIL import Image, ImageStat
 from playwright.sync_api import expect
 from support import BERT, GPT2, ROBERTA, T5, reference, shared
 
@@ -143,3 +145,32 @@ def test_uploading_flores(visit):
     settle(page)
     found = {row["Language"]: float(row["Premium"]) for row in csv_rows(page, "premium-table")}
     assert (found["eng_Latn"], found["mya_Mymr"]) == (1, pytest.approx(16.89, rel=0.02))
+
+
+def test_a_marked_cell_can_be_read_in_the_dark(visit):
+    page = visit("/languages", color_scheme="dark")
+    lost = chart(page, "language-heatmap").get_by_text("100% lost")
+    picture = Image.open(io.BytesIO(lost.screenshot())).convert("L")
+    assert ImageStat.Stat(picture).median[0] > 150 > 60 > picture.getextrema()[0]
+
+
+@pytest.mark.parametrize(("width", "size"), [(1024, 100), (1280, 200), (390, None)])
+def test_a_charts_words_neither_overlap_nor_leave_it(visit, width, size):
+    stage = {"stage.present": True, "stage.size": size} if size else {}
+    wide = {"source": "Type", "name3": "中华人民共和国普通话简体中文书面语标准版本"}
+    for settings in ({}, {f"languages.{name}": value for name, value in wide.items()}):
+        viewport = {"width": width, "height": 768}
+        page = visit("/languages", state={"settings": stage | settings}, viewport=viewport)
+        settle(page)
+        for key in ("language-premiums", "language-heatmap"):
+            assert spoilt_words(chart(page, key)) == []
+
+
+def test_a_taller_window_shows_more_rows_of_a_long_chart(visit):
+    state = {"settings": {"languages.tokenizers": ["bytes"], "languages.all": True}}
+    page = visit("/languages", state=state, viewport={"width": 1280, "height": 300})
+    drawn = chart(page, "language-premiums").locator(".barlayer .point")
+    settle(page)
+    before = drawn.count()
+    page.set_viewport_size({"width": 1280, "height": 1000})
+    expect(drawn.nth(before + 15)).to_be_attached()

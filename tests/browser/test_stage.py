@@ -273,3 +273,16 @@ def test_axe_finds_no_serious_fault_in_our_components(visit, scheme):
             for node in fault["nodes"][:2]
         ]
     assert not faults, "\n".join(map(str, faults))
+
+
+def test_the_address_follows_quick_clicks_on_present(visit):
+    page = visit("/compare")
+    settle(page)
+    switch = page.get_by_role("switch", name="Present")
+    for pause in (20, 40, 60, 80, 100) * 2:
+        for _ in range(3):
+            switch.evaluate("switch_ => switch_.click()")
+            page.wait_for_timeout(pause)
+        settle(page)
+        size = page.locator("html").evaluate("root => getComputedStyle(root).fontSize")
+        assert ("present=1" in page.url) == (size != "16px") == switch.is_checked()

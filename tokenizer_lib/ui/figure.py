@@ -8,7 +8,7 @@ class Figure:
 
     def __init__(self, height: int, **layout: Any) -> None:
         self.height = height
-        """In pixels, as margins are; presenter mode scales both."""
+        """In pixels, as margins and `least_width` are; presenter mode scales them."""
         self.least_width = 0
         """Where there is less room, as on a phone, the chart scrolls sideways."""
         self.is_long = False

@@ -12,6 +12,7 @@ from tokenizer_lib.ui.compare.comparison import Measured
 from tokenizer_lib.ui.compare.plots import (
     CHART_HEIGHT,
     GREY,
+    LETTER_PIXELS,
     MARKED,
     blank_figure,
     marked,
@@ -24,7 +25,6 @@ from tokenizer_lib.ui.notices import caption, notice
 
 _FLOAT32_BYTES = 4
 _MOST_LABELLED = 4
-_LETTER_PIXELS = 6
 
 
 def show_lengths(measured: Measured, bar: DeltaGenerator) -> None:
@@ -192,7 +192,7 @@ def show_window(measured: Measured, bar: DeltaGenerator) -> None:
         if end is not None:
             fate = f"runs out at character {end:,}"
         name = chart_text(f"{entry.name}: {fate}") + marked(each.caveat)
-        figure.least_width = max(figure.least_width, 50 + _LETTER_PIXELS * len(name))
+        figure.least_width = max(figure.least_width, 50 + LETTER_PIXELS * len(name))
         positions, spent = each.curve
         figure.add(
             "scatter",

@@ -1,5 +1,6 @@
 """What the charts of Compare and Languages share, above all how an unfair count is marked."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 from typing import Any
@@ -11,6 +12,7 @@ from tokenizer_lib.ui.figure import Figure
 GREY = "#8a90a0"
 CHART_HEIGHT = 420
 MARKED = "⚠ Not a fair count, so not ranked."
+LETTER_PIXELS = 6
 _GROUP_GAP = 0.8
 
 
@@ -23,7 +25,9 @@ def hatching(caveats: Sequence[str]) -> dict[str, Any]:
 
 
 def wrapped(text: str, width: int = 12) -> str:
-    return "<br>".join(map(chart_text, textwrap.wrap(text, width, max_lines=3, placeholder="…")))
+    # A path may break after a slash.
+    lines = textwrap.wrap(text.replace("/", "/ "), width, max_lines=3, placeholder="…")
+    return "<br>".join(chart_text(line.replace("/ ", "/")) for line in lines)
 
 
 def subject(entries: Sequence[Entry], singular: str, plural: str) -> str:
@@ -35,7 +39,13 @@ def subject(entries: Sequence[Entry], singular: str, plural: str) -> str:
 
 
 def times(multiple: float) -> str:
-    return f"{multiple:,.{2 if multiple < 10 else 1 if multiple < 100 else 0}f}×"
+    """To three figures, or to the unit.
+
+    >>> times(9.994), times(9.996), times(99.96)
+    ('9.99×', '10.0×', '100×')
+    """
+    decimals = 2 if round(multiple, 2) < 10 else 1 if round(multiple, 1) < 100 else 0
+    return f"{multiple:,.{decimals}f}×"
 
 
 def percent(share: float) -> str:
@@ -56,7 +66,10 @@ def tokenizer_bars(
     granularities = [each.granularity for each in entries]
     groups = list(dict.fromkeys(granularities))
     places = [at + _GROUP_GAP * groups.index(each) for at, each in enumerate(granularities)]
-    figure = blank_figure(CHART_HEIGHT, bargap=0.25)
+    # On a narrow chart the longest bar's label reaches past the axis.
+    overhang = LETTER_PIXELS * max(len(re.sub("</?b>", "", each)) for each in labels) - 64
+    figure = blank_figure(CHART_HEIGHT, bargap=0.25, margin={"r": max(8, overhang)})
+    figure.least_width = 340
     figure.add(
         "bar",
         orientation="h",

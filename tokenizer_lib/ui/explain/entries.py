@@ -77,10 +77,11 @@ def _chart(tokenizer: Tokenizer, make_up: pd.DataFrame) -> None:
     shown = make_up.head(_CHARTED_SCRIPTS)
     if len(rest := make_up.iloc[_CHARTED_SCRIPTS:]):
         shown = pd.concat([shown, rest.sum().to_frame(f"{len(rest)} more").T])
+    names = list(map(str, shown.index))
     figure = Figure(450).add(
         "bar",
         x=shown["share"].tolist(),
-        y=list(map(str, shown.index)),
+        y=names,
         text=[f"{count:,.0f}" for count in shown["entries"]],
         textposition="outside",
         cliponaxis=False,
@@ -90,6 +91,6 @@ def _chart(tokenizer: Tokenizer, make_up: pd.DataFrame) -> None:
     )
     top = make_up["share"].iloc[0]
     figure.axis("x", "Share of entries", tickformat=".0%", range=[0, top * 1.25])
-    figure.axis("y", autorange="reversed")
+    figure.axis("y", autorange="reversed", tickvals=names, ticktext=names, showgrid=False)
     title = f"{make_up.index[0]} makes up {top:.0%} of {catalog.label(tokenizer.spec)}"
     show_chart(figure, title, "vocabulary-by-script")

@@ -53,7 +53,7 @@ def show_passage(survey: Survey, entry: Entry) -> None:
 
 def _drawn(tokenizer: Tokenizer, language: str, text: str, where: str) -> str:
     (encoding,) = tokenizer.encode_each([text])
-    heading = f"<b>{escape(language)}: {len(encoding):,} tokens</b> in {where}"
+    heading = f"<b><bdi>{escape(language)}</bdi>: {len(encoding):,} tokens</b> in {where}"
     return f'<p class="passage">{heading}</p>{encoding_html(encoding, limit=_SHOWN_TOKENS)}'
 
 
@@ -64,7 +64,7 @@ def _show_meaning(survey: Survey, entry: Entry, found: Premium, window: int) -> 
         return notice(message + "nothing about cost or room in a context window.", "warning")
     left = 1 / found.premium
     verdict = f"only {left:.0%} as much fits" if left < 1 else f"{left - 1:.0%} more fits"
-    name, base = escape(name), escape(base)
+    name, base = (f"<bdi>{escape(each)}</bdi>" for each in (name, base))
     st.html(
         f'<p class="meaning">With {escape(entry.name)}, {name} takes <b>{times(found.premium)}</b> '
         f"the tokens of {base}. A window of {window:,} tokens holds what {window * left:,.0f} "

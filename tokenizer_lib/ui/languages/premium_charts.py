@@ -11,11 +11,12 @@ import streamlit as st
 
 from tokenizer_lib.analysis.languages import Premium
 from tokenizer_lib.analysis.ranking import least
-from tokenizer_lib.phrases import counted, shortened
+from tokenizer_lib.phrases import breadth, counted, narrowed
 from tokenizer_lib.ui.charts import chart_text, show_chart
 from tokenizer_lib.ui.compare.entries import Entry
 from tokenizer_lib.ui.compare.plots import (
     GREY,
+    LETTER_PIXELS,
     MARKED,
     blank_figure,
     hatching,
@@ -58,7 +59,7 @@ class _Cell(NamedTuple):
 def show_premiums(survey: Survey, shown: Entry) -> None:
     is_long = len(survey.languages) > _ROWS_WITHOUT_SCROLLING
     frame = st.container(height=600 if is_long else "content", border=False)
-    left, right = frame.columns([5, max(5, len(survey.premiums))])
+    left, right = frame.columns(2)
     with left:
         _show_bars(survey, shown)
     with right:
@@ -74,7 +75,7 @@ def _lines(survey: Survey, entry: Entry) -> list[_Line]:
 
     def line(language: str) -> _Line:
         name = survey.name(language)
-        return _Line(shortened(name, _LONGEST_NAME), language)
+        return _Line(narrowed(name, _LONGEST_NAME), language)
 
     ranked = sorted(survey.languages, key=order)
     if len(ranked) <= _ROWS_WITHOUT_SCROLLING:
@@ -94,10 +95,15 @@ def _lines(survey: Survey, entry: Entry) -> list[_Line]:
     ]
 
 
-def _figure(lines: Sequence[_Line], left_edge: float, is_searchable: bool) -> Figure:
+def _figure(
+    lines: Sequence[_Line], left_edge: float, plot_pixels: int, is_searchable: bool
+) -> Figure:
     figure = blank_figure(160 + _ROW_PIXELS * max(len(lines), 7), barmode="overlay", bargap=0.18)
     figure.update(margin={"t": 60, "b": 4})
     figure.axis("y", range=[len(lines) - 0.5, -0.5], showgrid=False, zeroline=False)
+    names = round(26 + LETTER_PIXELS * max(breadth(line.label) for line in lines))
+    # The theme gives the names half of a chart at most.
+    figure.least_width = names + max(names, plot_pixels)
     figure.is_long = len(lines) > _ROWS_WITHOUT_SCROLLING
     for y, line in enumerate(lines):
         style = "" if line.language else _BOLD
@@ -121,7 +127,7 @@ def _show_bars(survey: Survey, entry: Entry) -> None:
     drawn = {at: survey.premiums[entry][e.language] for at, e in enumerate(lines) if e.language}
     found, base = list(drawn.values()), survey.name(survey.baseline)
     values, caveats = [each.plotted or 0 for each in found], [each.caveat for each in found]
-    figure = _figure(lines, 0, is_searchable=True)
+    figure = _figure(lines, 0, 150, is_searchable=True).update(margin={"r": 28})
     figure.add(
         "bar",
         orientation="h",
@@ -158,8 +164,7 @@ def _show_heatmap(survey: Survey) -> None:
     entries = list(survey.premiums)
     lines = _lines(survey, entries[0])
     lowest = {language: survey.lowest(language) for language in survey.languages}
-    figure = _figure(lines, -0.5, is_searchable=False)
-    figure.least_width = 150 + 72 * len(entries)
+    figure = _figure(lines, -0.5, 78 * len(entries), is_searchable=False)
     cells = [
         _Cell(x, y, survey.premiums[entry][line.language], entry in lowest[line.language])
         for y, line in enumerate(lines)
@@ -196,14 +201,14 @@ def _name_columns_again(figure: Figure, lines: Sequence[_Line], entries: Sequenc
         if following - rows[-1] > _ROWS_TO_A_HEADING + 1:
             rows.append(heading)
     for y, (x, entry) in product(rows[1:], enumerate(entries)):
-        figure.write(x, y, shortened(entry.name, _HEADING_LETTERS // len(entries)), "middle", "")
+        figure.write(x, y, narrowed(entry.name, _HEADING_LETTERS // len(entries)), "middle", "")
 
 
 def _add_cells(figure: Figure, cells: Sequence[_Cell], hovers: Sequence[str]) -> None:
     """Plotly's own heatmap cannot be hatched, and is a bitmap in an SVG, so each cell is a bar."""
     columns, rows, found, _ = map(list, zip(*cells, strict=True))
     premiums = [1 if each.caveat else each.premium for each in found]
-    stripes = {"bgcolor": _SCALE[1], "fgcolor": _INK, "fgopacity": 0.2}
+    stripes = {"fillmode": "overlay", "bgcolor": _SCALE[1], "fgopacity": 0.2}
     figure.add(
         "bar",
         orientation="h",

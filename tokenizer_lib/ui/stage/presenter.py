@@ -37,5 +37,9 @@ def look() -> dict[str, object]:
 
 
 def keep_in_address() -> None:
-    if is_presenting() != (st.query_params.get("present") == "1"):
-        st.query_params.update(present="1") if is_presenting() else st.query_params.pop("present")
+    is_on, given = is_presenting(), st.query_params.to_dict()
+    is_there = given.pop("present", None) == "1"
+    # A quick second click comes with the address from before the first one changed it.
+    if not is_on == is_there == st.session_state.get("present-written", False):
+        st.query_params.from_dict(given | {"present": "1"} if is_on else given)
+        st.session_state["present-written"] = is_on
