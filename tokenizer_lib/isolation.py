@@ -100,9 +100,9 @@ def _import(module: str) -> None:
 
 
 @atexit.register
-def _stop_idle_workers() -> None:
+def stop_idle_workers() -> None:
     while not _idle.empty():
-        _idle.get().stop()
+        _idle.get().stop(waits=True)
 
 
 class _StoppedError(Exception):
@@ -158,8 +158,8 @@ class _Worker:
             return self._process.memory_info().rss
         return 0
 
-    def stop(self) -> None:
-        self._pool.shutdown(wait=False, kill_workers=True)
+    def stop(self, waits: bool = False) -> None:
+        self._pool.shutdown(wait=waits, kill_workers=True)
 
 
 def _become_worker() -> None:
@@ -174,8 +174,9 @@ def _become_worker() -> None:
     parent = psutil.Process(os.getppid())
 
     def leave_with_parent() -> None:
-        while parent.is_running():
-            time.sleep(1)
+        with suppress(psutil.Error):
+            while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(1)
         os._exit(0)
 
     threading.Thread(target=leave_with_parent, daemon=True).start()

@@ -69,7 +69,7 @@ export function themed(chart, plot, { family, size, titleLines, subtitleLines, r
       subtitle: { text: subtitleLines.join(" <br>"), font: { size: size - 1, color: quiet } },
       ...{ x: 0, xanchor: "left", y: 1, yanchor: "top", yref: "container", pad: { t: 1.5 * size, l: 4 } },
     },
-    legend: { font: { color: ink }, ...(isLegendBelow && below) },
+    legend: { font: { color: ink }, ...(isLegendBelow && below), ...layout.legend },
     template: {
       layout: {
         font: { family, size, color: quiet },

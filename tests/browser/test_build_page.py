@@ -87,6 +87,9 @@ def test_size_chart(visit):
     page = building(visit, mode="Train subwords", algorithm="unigram", view="Size chart")
     expect(chart(page, "length-by-size")).to_contain_text("fewer tokens")
     expect(chart(page, "unknown-by-size")).to_contain_text("with whole words")
+    legend, area = (page.locator(part).first.bounding_box() for part in (".legend", ".nsewdrag"))
+    assert legend["y"] < area["y"]
+    assert area["width"] > 250
 
 
 def test_training_waits_for_a_click_and_can_be_cancelled(visit):

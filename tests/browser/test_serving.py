@@ -189,3 +189,26 @@ def test_a_folder_named_like_a_preset_is_kept_apart_from_it_and_watched(
         choose(page, "Tokenizer", "Bytes")
         choose(page, "Tokenizer", folder if folder != GPT2 else asked, exact=True)
         expect(page.locator(".pane .ids .t")).to_have_text(["2", "1", "6", "3"])
+
+
+@pytest.mark.parametrize("ending", ["terminate", "kill"])
+def test_no_worker_outlives_the_server(new_page, ending):
+    with Server([*COMMAND, "bytes"]) as started:
+        page = new_page(f"{started.url}/build")
+        show_view(page, "Train subwords")
+        expect(page.get_by_text("was the commonest pair")).to_be_visible(timeout=90_000)
+        page.close()
+        workers = psutil.Process(started.process.pid).children()
+        assert workers
+        getattr(started.process, ending)()
+        deadline = time.monotonic() + 30
+        while any(map(is_alive, workers)):
+            assert time.monotonic() < deadline
+            time.sleep(0.2)
+        assert ending == "kill" or "leaked" not in started.log
+
+
+def is_alive(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False

@@ -6,7 +6,7 @@ import os
 import re
 import subprocess
 import sys
-from itertools import pairwise
+from itertools import pairwise, product
 from xml.etree import ElementTree
 
 import pytest
@@ -279,9 +279,10 @@ def test_the_address_follows_quick_clicks_on_present(visit):
     page = visit("/compare")
     settle(page)
     switch = page.get_by_role("switch", name="Present")
-    for pause in (20, 40, 60, 80, 100) * 2:
-        for _ in range(3):
-            switch.evaluate("switch_ => switch_.click()")
+    box = page.get_by_text("Present", exact=True).bounding_box()
+    for clicks, pause in product((2, 3), (0, 20, 40, 60, 80, 100)):
+        for _ in range(clicks):
+            page.mouse.click(box["x"] + 20, box["y"] + 8)
             page.wait_for_timeout(pause)
         settle(page)
         size = page.locator("html").evaluate("root => getComputedStyle(root).fontSize")

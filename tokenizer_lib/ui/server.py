@@ -19,6 +19,7 @@ from streamlit.runtime import Runtime
 
 from tokenizer_lib import catalog, hub
 from tokenizer_lib.errors import PlaygroundError
+from tokenizer_lib.isolation import stop_idle_workers
 from tokenizer_lib.limits import MAX_UPLOAD_BYTES
 from tokenizer_lib.paths import ASSETS
 from tokenizer_lib.ui import guard, launch
@@ -60,6 +61,8 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     collecting = asyncio.create_task(_free_departed_visitors())
     yield
     collecting.cancel()
+    # A server that is told to end does so by its signal, and no exit handler runs.
+    stop_idle_workers()
 
 
 def _warm_up() -> None:
