@@ -196,7 +196,9 @@ def test_no_worker_outlives_the_server(new_page, ending):
     with Server([*COMMAND, "bytes"]) as started:
         page = new_page(f"{started.url}/build")
         show_view(page, "Train subwords")
-        expect(page.get_by_text("commonest pair")).to_be_visible(timeout=90_000)
+        expect(page.get_by_role("status").filter(has_text="commonest pair")).to_be_visible(
+            timeout=90_000
+        )
         page.close()
         workers = psutil.Process(started.process.pid).children()
         assert workers
