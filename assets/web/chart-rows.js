@@ -1,15 +1,15 @@
 // A chart of hundreds of rows is laid out whole, but holds only the rows that are near the view.
 
-const STEP = 200;
+const STEP = 10;
 
-/** The values of `y` from a little above the window to a little below. They move in steps. */
+/** The values of `y` from a little above the window to a little below. They move `STEP` rows at a time. */
 export function rowsInView(plot) {
   if (!plot.chart.isLong) return [-Infinity, Infinity];
   const [last, first] = plot.chart.layout.yaxis.range;
   const { top, height } = plot.getBoundingClientRect();
-  const rowAt = (pixel) => first + ((last - first) * STEP * Math.floor((pixel - top) / STEP)) / height;
+  const rowAt = (pixel) => STEP * Math.floor((first + ((last - first) * (pixel - top)) / height) / STEP);
   // The heading's height is not counted, and the upper margin allows for it.
-  return [rowAt(-2 * STEP), rowAt(innerHeight + STEP)];
+  return [rowAt(0) - 2 * STEP, rowAt(innerHeight) + STEP];
 }
 
 /** The chart with only the points of those rows. A trace's `customdata` is each point's old index. */
