@@ -96,10 +96,14 @@ def test_all_languages_can_be_searched_scrolled_to_and_clicked(visit):
 
 def test_a_long_charts_file_has_every_row_and_names_its_columns_in_each_screenful(visit):
     page = open_languages(visit, tokenizers=["bytes"], all=True)
-    texts = list(saved_svg(page, "language-heatmap").iterfind(".//{*}g[@class='words']/{*}text"))
+    files = [saved_svg(page, key) for key in ("language-premiums", "language-heatmap")]
+    for file in files:
+        assert len(file.findall(".//{*}g[@class='point']")) == len(translations())
+    texts = files[1].findall(".//{*}g[@class='words']/{*}text")
     assert sum(each.text.endswith("×") for each in texts) == len(translations())
-    tops = sorted(float(each.get("y")) for each in texts if each.text == "Bytes")
-    assert len(tops) > 15
+    named = [each for each in files[1].iterfind(".//{*}text") if each.text == "Bytes"]
+    tops = sorted(float(each.get("y")) for each in named)
+    assert len(tops) > 20
     assert max(b - a for a, b in pairwise(tops)) < 600
 
 
