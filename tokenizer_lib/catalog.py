@@ -9,6 +9,8 @@ from functools import cache
 
 from tokenizer_lib.paths import ASSETS
 
+OWN = "own:"
+"""The start of the spec of a tokenizer that a visitor uploaded or built."""
 DEFAULT_SPEC = "openai-community/gpt2"
 OFFLINE_SPEC = "builtin"
 CHAT_SPEC = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -41,7 +43,7 @@ def opening_specs() -> list[str]:
 def label(spec: str) -> str:
     """A short name for charts and pickers."""
     preset = presets().get(spec)
-    return preset.label if preset else spec.removeprefix("own:")
+    return preset.label if preset else spec.removeprefix(OWN)
 
 
 def distinct_labels(specs: Sequence[str]) -> dict[str, str]:
@@ -55,7 +57,7 @@ def distinct_labels(specs: Sequence[str]) -> dict[str, str]:
     def distinct(spec: str) -> str:
         if spec in presets() or uses[label(spec)] == 1:
             return label(spec)
-        return spec if spec.startswith("own:") else f"./{spec}"
+        return spec if spec.startswith(OWN) else f"./{spec}"
 
     return {spec: distinct(spec) for spec in specs}
 

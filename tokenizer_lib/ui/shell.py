@@ -33,8 +33,7 @@ def run() -> None:
             lesson_bar.lessons_menu(navigation.name_of(page))
             sharing.copy_link(navigation.name_of(page))
             presenter.switches()
-        with st.container(key="watching"):
-            watch_owners_files()
+        watch_owners_files()
         with st.container(key="lessons"):
             lesson_bar.show_step(navigation.name_of(page))
         page.run()

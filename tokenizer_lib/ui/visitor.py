@@ -28,7 +28,6 @@ T = TypeVar("T")
 LiveView = Callable[[str, dict[str, Any], dict[str, Any]], dict[str, Any]]
 """Answers the live route: (text, request, this view's memory) to a reply. Never calls Streamlit."""
 
-OWN = "own:"
 _BLANK_DRAFTS = {
     "text": Setup(""),
     "batch": Setup(
@@ -104,7 +103,7 @@ class Visitor:
         """A spec's recipe with no options. Only what the owner named is ever read from disk."""
         if spec in launch.tokenizer_paths:
             return Recipe(spec, Files.read(launch.tokenizer_paths[spec]))
-        if spec.startswith(OWN) and spec not in self.own:
+        if spec.startswith(catalog.OWN) and spec not in self.own:
             raise LoadError(
                 f"{catalog.label(spec)} was uploaded or built in another visit, and is not kept. "
                 "Upload it again, or pick another tokenizer.",
@@ -123,7 +122,7 @@ class Visitor:
 
     def add_own(self, name: str, files: Files) -> str:
         """Put an upload or a built tokenizer in this visitor's pickers, and return its spec."""
-        spec = OWN + name
+        spec = catalog.OWN + name
         count = len({*self.own, spec})
         check_limit(count, MAX_OWN_TOKENIZERS, "This visit", "tokenizers of its own")
         recipe = Recipe(spec, files)

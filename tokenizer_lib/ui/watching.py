@@ -9,7 +9,8 @@ from tokenizer_lib.ui import launch
 
 def watch_owners_files() -> None:
     if launch.tokenizer_paths:
-        _rerun_on_change(_stamps())
+        with st.container(key="watching"):
+            _rerun_on_change(_stamps())
 
 
 @st.fragment(run_every=1)

@@ -16,7 +16,7 @@ from tokenizer_lib.ui.build.keeping import keep, open_built, pick_sample
 from tokenizer_lib.ui.notices import figures, notice
 from tokenizer_lib.ui.picker import open_with_progress, pick_one
 from tokenizer_lib.ui.token_view import show_tokens
-from tokenizer_lib.ui.visitor import OWN, current
+from tokenizer_lib.ui.visitor import current
 
 _FLAGS = {
     "single_word": "Match only where no letter or digit touches it.",
@@ -117,7 +117,7 @@ def _lines(label: str, key: str, default: str = "", **options: Any) -> list[str]
 
 
 def _open_base(spec: str, name: str) -> Tokenizer:
-    if spec == OWN + name:
+    if spec == catalog.OWN + name:
         raise InputError("The result would replace the tokenizer it starts from. Change its name.")
     return open_with_progress(current().source(spec))
 

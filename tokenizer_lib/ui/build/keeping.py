@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from tokenizer_lib.catalog import DEFAULT_SPEC
+from tokenizer_lib.catalog import DEFAULT_SPEC, OWN
 from tokenizer_lib.errors import LimitError
 from tokenizer_lib.limits import MAX_SAMPLE_CHARACTERS
 from tokenizer_lib.recipes import Files, Recipe
@@ -12,7 +12,7 @@ from tokenizer_lib.ui import controls
 from tokenizer_lib.ui.navigation import go_to
 from tokenizer_lib.ui.notices import caption, notice
 from tokenizer_lib.ui.picker import open_with_progress
-from tokenizer_lib.ui.visitor import OWN, current
+from tokenizer_lib.ui.visitor import current
 
 
 def pick_name(builder: str, default: str) -> str:

@@ -171,12 +171,13 @@ def _show_heatmap(survey: Survey) -> None:
         if line.language
         for x, entry in enumerate(entries)
     ]
-    _add_cells(figure, cells, [_hover(survey, entries[e.column], e.found) for e in cells])
+    size = _SMALL if len(entries) > _COLUMNS_AT_FULL_SIZE else ""
+    _add_cells(figure, cells, [_hover(survey, entries[e.column], e.found) for e in cells], size)
     _name_columns_again(figure, lines, entries)
     figure.axis(
         "x",
         tickvals=list(range(len(entries))),
-        ticktext=[_fitted(wrapped(entry.name, 12), len(entries)) for entry in entries],
+        ticktext=[_styled(wrapped(entry.name, 12), size) for entry in entries],
         tickangle=0,
         side="top",
         range=[-0.5, len(entries) - 0.5],
@@ -204,17 +205,17 @@ def _name_columns_again(figure: Figure, lines: Sequence[_Line], entries: Sequenc
         figure.write(x, y, narrowed(entry.name, _HEADING_LETTERS // len(entries)), "middle", "")
 
 
-def _add_cells(figure: Figure, cells: Sequence[_Cell], hovers: Sequence[str]) -> None:
+def _add_cells(figure: Figure, cells: Sequence[_Cell], hovers: Sequence[str], size: str) -> None:
     """Plotly's own heatmap cannot be hatched, and is a bitmap in an SVG, so each cell is a bar."""
-    columns, rows, found, _ = map(list, zip(*cells, strict=True))
+    found = [each.found for each in cells]
     premiums = [1 if each.caveat else each.premium for each in found]
     stripes = {"fillmode": "overlay", "bgcolor": _SCALE[1], "fgopacity": 0.2}
     figure.add(
         "bar",
         orientation="h",
-        base=[x - 0.49 for x in columns],
+        base=[each.column - 0.49 for each in cells],
         x=[0.98] * len(cells),
-        y=rows,
+        y=[each.row for each in cells],
         width=0.9,
         hovertext=hovers,
         hoverinfo="text",
@@ -225,7 +226,6 @@ def _add_cells(figure: Figure, cells: Sequence[_Cell], hovers: Sequence[str]) ->
             "pattern": hatching([each.caveat for each in found]) | stripes,
         },
     )
-    size = _SMALL * (cells[-1].column >= _COLUMNS_AT_FULL_SIZE)
     for cell, premium in zip(cells, premiums, strict=True):
         style = f"fill:{'#fff' if premium > _DARK_FROM else _INK};{_BOLD * cell.is_lowest}{size}"
         text = "★ " * cell.is_lowest + _cell_text(cell.found)
@@ -238,8 +238,8 @@ def _colours(premiums: Sequence[float]) -> list[str]:
     return [f"#{bytes(each).hex()}" for each in np.rint(channels).astype(int).T.tolist()]
 
 
-def _fitted(text: str, columns: int) -> str:
-    return f'<span style="{_SMALL}">{text}</span>' if columns > _COLUMNS_AT_FULL_SIZE else text
+def _styled(markup: str, style: str) -> str:
+    return f'<span style="{style}">{markup}</span>' if style else markup
 
 
 def _cell_text(each: Premium) -> str:

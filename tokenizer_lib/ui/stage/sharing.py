@@ -11,7 +11,7 @@ from tokenizer_lib.ui import launch
 from tokenizer_lib.ui.components import mount
 from tokenizer_lib.ui.export_panel import save_setup
 from tokenizer_lib.ui.notices import caption, notice
-from tokenizer_lib.ui.visitor import OWN, current
+from tokenizer_lib.ui.visitor import current
 
 _SHOWS_UPLOAD = {"compare.mode": "A corpus", "languages.source": "Upload", "build.source": "Upload"}
 
@@ -29,7 +29,7 @@ def shareable_state(page: str) -> links.State:
         state, text=state.text if shows_text else None, drafts=drafts, settings=settings
     )
     for name in _strings([visitor.choice.tokenizer, settings]):
-        if name in launch.tokenizer_paths or (name.startswith(OWN) and name in visitor.own):
+        if name in launch.tokenizer_paths or (name.startswith(catalog.OWN) and name in visitor.own):
             raise InputError(
                 f"{catalog.label(name)} is a tokenizer of your own, which cannot travel with this "
                 "page. Send its files along with the setup file."
